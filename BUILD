@@ -1,0 +1,5 @@
+exports_files([
+    ".bazelrc",
+    ".clang-tidy",
+    "environment.yml",
+])

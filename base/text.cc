@@ -1,0 +1,66 @@
+#include "base/text.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+
+namespace simyard {
+namespace {
+
+constexpr size_t kLongestQuote = 60;
+
+size_t EditDistance(std::string_view a, std::string_view b) {
+  std::vector<size_t> row(b.size() + 1);
+  std::ranges::iota(row, 0);
+  for (const char letter : a) {
+    size_t diagonal = row[0]++;
+    for (size_t j = 1; j <= b.size(); ++j) {
+      diagonal = std::exchange(row[j], std::min({row[j] + 1, row[j - 1] + 1, diagonal + (letter != b[j - 1])}));
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string Printable(std::string_view text, bool keep_lines) {
+  std::string printable;
+  for (size_t i = 0; i < text.size(); ++i) {
+    // U+0080 to U+009F are controls too.
+    const bool wide_control = text[i] == '\xc2' && i + 1 < text.size() && (text[i + 1] & 0xe0) == 0x80;
+    const bool control = wide_control || (absl::ascii_iscntrl(text[i]) && !(keep_lines && text[i] == '\n'));
+    printable += control ? '?' : text[i];
+    i += wide_control;
+  }
+  return printable;
+}
+
+std::string Quoted(std::string_view text) {
+  return absl::StrCat("'", Printable(text.substr(0, kLongestQuote)), text.size() > kLongestQuote ? "...'" : "'");
+}
+
+std::string ExpectedOneOf(std::span<const std::string> choices, std::string_view typed) {
+  const std::string word = absl::AsciiStrToLower(typed.substr(0, kLongestQuote));
+  std::string suggestion;
+  size_t best = std::max<size_t>(2, word.size() / 3) + 1;
+  for (const std::string& name : choices) {
+    const std::string choice = absl::AsciiStrToLower(name);
+    size_t distance = EditDistance(word, choice);
+    if (distance >= std::max(word.size(), choice.size())) continue;
+    if (std::min(word.size(), choice.size()) >= 3 && (choice.contains(word) || word.contains(choice))) {
+      distance = std::min<size_t>(distance, 2);
+    }
+    if (distance < best) {
+      best = distance;
+      suggestion = absl::StrCat("; did you mean ", name, "?");
+    }
+  }
+  return absl::StrCat("expected one of ", absl::StrJoin(choices, ", "), suggestion);
+}
+
+}  // namespace simyard

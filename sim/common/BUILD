@@ -1,0 +1,40 @@
+package(default_visibility = [
+    "//bench:__subpackages__",
+    "//sim:__subpackages__",
+    "//tests:__subpackages__",
+])
+
+cc_library(
+    name = "job",
+    hdrs = ["job.h"],
+    visibility = ["//visibility:public"],
+    deps = ["//base"],
+)
+
+cc_library(
+    name = "common",
+    srcs = [
+        "histogram.cc",
+        "line_reader.cc",
+        "table_reader.cc",
+    ],
+    hdrs = [
+        "csv_writer.h",
+        "histogram.h",
+        "line_reader.h",
+        "portable_math.h",
+        "random.h",
+        "table_reader.h",
+    ],
+    deps = [":job"],
+)
+
+cc_library(
+    name = "memory_job",
+    testonly = True,
+    hdrs = ["memory_job.h"],
+    deps = [
+        ":job",
+        "//proto:schema",
+    ],
+)

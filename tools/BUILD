@@ -1,0 +1,1 @@
+# Build rules and lint scripts.
