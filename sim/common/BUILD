@@ -38,3 +38,21 @@ cc_library(
         "//proto:schema",
     ],
 )
+
+cc_library(
+    name = "timeline",
+    srcs = ["timeline.cc"],
+    hdrs = ["timeline.h"],
+    deps = ["//base"],
+)
+
+cc_test(
+    name = "timeline_test",
+    size = "small",
+    srcs = ["timeline_test.cc"],
+    deps = [
+        ":timeline",
+        "//base:testing",
+        "@conda//:protobuf",
+    ],
+)
