@@ -17,7 +17,13 @@ cc_toolchain_config(
     ],
     compiler = "clang",
     cpu = "k8",
-    cxx_builtin_include_directories = [PREFIX],
+    # Not PREFIX itself: the output root is under it, and Bazel does not track headers in these directories.
+    cxx_builtin_include_directories = [PREFIX + "/" + name for name in [
+        "bin",
+        "include",
+        "lib",
+        "x86_64-conda-linux-gnu",
+    ]],
     cxx_flags = ["-std=c++23"],
     host_system_name = "local",
     link_flags = [
