@@ -1,0 +1,110 @@
+// The tags and miss registers of one cache. The data is in GuestMemory.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace simyard::sim::memory {
+
+struct CacheConfig {
+  int64_t bytes;
+  int ways;            // bytes / ways / line size is a power of two.
+  int latency_cycles;  // That a hit adds, there and back.
+  int miss_registers;
+};
+
+struct CacheLine {
+  enum State : uint16_t { kShared, kExclusive, kModified };
+  static constexpr uint64_t kNoLine = UINT64_MAX;
+
+  uint64_t number = kNoLine;  // Address / line size.
+  int64_t filled = 0;         // The cycle at which its data arrives.
+  State state = kShared;
+  uint16_t waiting = 0;  // Accesses that came before the data.
+  uint32_t used = 0;
+};
+
+// Least recently used lines are replaced.
+class Cache {
+ public:
+  Cache(const CacheConfig& config, int line_bytes)
+      : latency_(config.latency_cycles),
+        ways_(config.ways),
+        set_mask_(config.bytes / line_bytes / config.ways - 1),
+        lines_(config.bytes / line_bytes),
+        hint_mask_(std::bit_ceil(std::max<size_t>(2 * lines_.size(), 4096)) - 1),
+        hints_(hint_mask_ + 1),
+        misses_(config.miss_registers) {}
+
+  int latency() const { return latency_; }
+  std::span<CacheLine> lines() { return lines_; }
+
+  // Most likely the line with this number, if the cache has it.
+  CacheLine& Guess(uint64_t number) { return lines_[hints_[number & hint_mask_]]; }
+
+  // Null if the line is absent.
+  CacheLine* Find(uint64_t number) {
+    if (Guess(number).number == number) return &Guess(number);
+    for (CacheLine& line : Set(number)) {
+      if (line.number == number) return Remember(line);
+    }
+    return nullptr;
+  }
+
+  // Makes the line the most recently used.
+  void Touch(CacheLine& line) { line.used = ++uses_; }
+
+  CacheLine* Use(uint64_t number) {
+    CacheLine* line = Find(number);
+    if (line != nullptr) Touch(*line);
+    return line;
+  }
+
+  // Returns the line that made room.
+  CacheLine Insert(const CacheLine& line) {
+    const std::span<CacheLine> set = Set(line.number);
+    uint64_t oldest = 0;  // Age, then way.
+    for (size_t way = 0; way < set.size(); ++way)
+      oldest = std::max(oldest, uint64_t{uses_ - set[way].used} << 32 | way);
+    CacheLine& place = set[static_cast<uint32_t>(oldest)];
+    const CacheLine victim = std::exchange(place, line);
+    Touch(*Remember(place));
+    return victim;
+  }
+
+  void Remove(CacheLine& line) const { line = {.used = uses_ - (1U << 31)}; }
+
+  // The cycle from which a miss register is free.
+  int64_t miss_register_free() const { return misses_[0]; }
+
+  void HoldMissRegister(int64_t until) {
+    for (size_t i = 1; i < misses_.size(); ++i) {
+      misses_[i - 1] = std::min(misses_[i], until);
+      until = std::max(misses_[i], until);
+    }
+    misses_.back() = until;
+  }
+
+ private:
+  std::span<CacheLine> Set(uint64_t number) { return {&lines_[(number & set_mask_) * ways_], ways_}; }
+
+  CacheLine* Remember(CacheLine& line) {
+    hints_[line.number & hint_mask_] = &line - lines_.data();
+    return &line;
+  }
+
+  int latency_;
+  uint32_t uses_ = 0;
+  size_t ways_;
+  uint64_t set_mask_;
+  std::vector<CacheLine> lines_;
+  uint64_t hint_mask_;
+  std::vector<uint32_t> hints_;  // Where a line was last seen, by the low bits of its number.
+  std::vector<int64_t> misses_;  // When each register is free, ascending.
+};
+
+}  // namespace simyard::sim::memory

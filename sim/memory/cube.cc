@@ -1,0 +1,83 @@
+#include "sim/memory/cube.h"
+
+#include <algorithm>
+
+namespace simyard::sim::memory {
+namespace {
+
+constexpr uint32_t kHostTag = 1U << 31;
+
+}  // namespace
+
+Cube::Cube(const CubeConfig& config, Scheduler& scheduler)
+    : config_(config),
+      scheduler_(scheduler),
+      map_(config.stack),
+      links_(config.links, scheduler),
+      link_ports_(config.links.count),
+      lookahead_(config.stack.vault) {
+  for (int i = 0; i < config.stack.vaults; ++i) controllers_.emplace_back(*this, config.stack.vault);
+}
+
+Time Cube::Controller::Act(Time /*now*/) {
+  vault.Step();
+  return vault.next_time();
+}
+
+Time Cube::Cross(Port& from, Port& to, int payload_bytes, Time at) {
+  const CrossbarConfig& crossbar = config_.crossbar;
+  const Time duration =
+      crossbar.cycle * (crossbar.header_cycles + (payload_bytes + crossbar.width_bytes - 1) / crossbar.width_bytes);
+  crossbar_bits_ += 8 * payload_bytes;
+  return to.out.Book(from.in.Book(at, duration, scheduler_.now()), duration, scheduler_.now()) + duration;
+}
+
+Cube::Controller& Cube::Submit(Port& from, uint64_t address, int bytes, Operation operation, int payload_bytes, Time at,
+                               uint32_t tag) {
+  Controller& controller = controllers_[map_.VaultOf(address)];
+  const Time arrival = Cross(from, controller.port, payload_bytes, at) + config_.stack.request_latency;
+  controller.vault.Submit(map_.Request(address, bytes, operation, std::max(arrival, scheduler_.now()), tag));
+  scheduler_.Wake(controller.id, controller.vault.next_time());
+  return controller;
+}
+
+Time Cube::Foresee(const Vault& vault, uint32_t tag) {
+  lookahead_ = vault;
+  while (true) {
+    const std::optional<Completion> completion = lookahead_.Step();
+    if (completion && completion->tag == tag) return completion->time + config_.stack.response_latency;
+  }
+}
+
+Time Cube::AccessFromHost(uint64_t address, int bytes, Operation operation, Time at) {
+  const bool write = operation == Operation::kWrite;
+  const int link = links_.Pick(at);
+  const Time in_cube = links_.Carry(link, Links::kToCube, write ? bytes : 0, at);
+  Time done = in_cube;
+  for (int left = bytes; left > 0;) {
+    const int piece = std::min<uint64_t>(left, map_.LeftInRow(address));
+    const uint32_t tag = kHostTag | host_requests_++;
+    Controller& controller = Submit(link_ports_[link], address, piece, operation, write ? piece : 0, in_cube, tag);
+    // Writes are posted, and hold the sender up only where the vault cannot take them.
+    if (!write) {
+      done = std::max(done, Cross(controller.port, link_ports_[link], piece, Foresee(controller.vault, tag)));
+    } else if (controller.vault.full()) {
+      done = std::max(done, Foresee(controller.vault, tag));
+    }
+    address += piece;
+    left -= piece;
+  }
+  return write ? done : links_.Carry(link, Links::kToHost, bytes, done);
+}
+
+Time Cube::Read(uint64_t address, int bytes, Time at) { return AccessFromHost(address, bytes, Operation::kRead, at); }
+
+Time Cube::Write(uint64_t address, int bytes, Time at) { return AccessFromHost(address, bytes, Operation::kWrite, at); }
+
+VaultCounts Cube::CountsAt(Time end) const {
+  VaultCounts counts;
+  for (const Controller& controller : controllers_) counts += controller.vault.CountsAt(end);
+  return counts;
+}
+
+}  // namespace simyard::sim::memory

@@ -1,0 +1,43 @@
+#include "sim/memory/guest_memory.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "absl/strings/str_cat.h"
+
+namespace simyard::sim::memory {
+
+absl::StatusOr<GuestMemory> GuestMemory::Create(uint64_t origin, uint64_t size) {
+  const size_t mapped = size + size / kPageBytes;
+  void* bytes = mmap(nullptr, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (bytes == MAP_FAILED) {
+    return absl::ErrnoToStatus(errno, absl::StrCat("cannot reserve ", size >> 20, " MiB for the simulated memory"));
+  }
+  // Where the host hands out huge pages by default, one touched byte would cost 2 MiB.
+  madvise(bytes, mapped, MADV_NOHUGEPAGE);
+  return GuestMemory(origin, size, {static_cast<std::byte*>(bytes), Unmap{mapped}});
+}
+
+void GuestMemory::Unmap::operator()(std::byte* bytes) const { munmap(bytes, size); }
+
+bool GuestMemory::Allows(uint64_t address, uint64_t bytes, int wanted) const {
+  if (!Contains(address, bytes)) return false;
+  for (uint64_t page = PageDown(address); page < address + bytes; page += kPageBytes) {
+    if ((RightsAt(page) & wanted) != wanted) return false;
+  }
+  return true;
+}
+
+void GuestMemory::SetRights(uint64_t address, uint64_t bytes, int rights) {
+  std::fill(this->rights() + (address - origin_) / kPageBytes,
+            this->rights() + PageUp(address - origin_ + bytes) / kPageBytes, rights);
+}
+
+void GuestMemory::Release(uint64_t address, uint64_t bytes) {
+  SetRights(address, bytes, kNone);
+  madvise(At(PageDown(address)), PageUp(address + bytes) - PageDown(address), MADV_DONTNEED);
+}
+
+}  // namespace simyard::sim::memory
