@@ -5,6 +5,11 @@ package(default_visibility = ["//visibility:public"])
 cc_proto(name = "options")
 
 cc_proto(
+    name = "ndp",
+    imports = ["options"],
+)
+
+cc_proto(
     name = "noc",
     imports = ["options"],
 )
@@ -30,6 +35,7 @@ cc_library(
 cc_proto(
     name = "spec",
     imports = [
+        "ndp",
         "noc",
         "options",
     ],

@@ -56,6 +56,10 @@ constexpr Multiple kMultiples[] = {
     {BYTES_PER_SECOND, "B/s", 0},
     {BYTES_PER_SECOND, "MB/s", 6},
     {BYTES_PER_SECOND, "GB/s", 9},
+    {MILLIAMPERES, "mA", 0},
+    {MILLIAMPERES, "A", 3},
+    {VOLTS, "mV", -3},
+    {VOLTS, "V", 0},
 };
 
 bool Fits(absl::int128 digits) { return digits < kDigitLimit && digits > -kDigitLimit; }

@@ -5,6 +5,8 @@
 
 #include "base/status.h"
 #include "proto/spec.pb.h"
+#include "sim/ndp/engine.h"
+#include "sim/ndp_fingerprint.h"
 #include "sim/noc/engine.h"
 #include "sim/noc_fingerprint.h"
 
@@ -59,6 +61,7 @@ constexpr Engine MakeEngine(Spec::EngineCase choice, const char* hash) {
 
 constexpr Engine kEngines[] = {
     MakeEngine<&Spec::noc, noc::Validate, noc::Run>(Spec::kNoc, kNocFingerprint),
+    MakeEngine<&Spec::ndp, ndp::Validate, ndp::Run>(Spec::kNdp, kNdpFingerprint),
 };
 
 const Engine& EngineOf(const Message& spec) {

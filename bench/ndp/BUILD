@@ -1,0 +1,11 @@
+cc_binary(
+    name = "speed",
+    testonly = True,
+    srcs = ["speed.cc"],
+    data = [
+        "vault.ini",
+        "//tests/ndp/reference",
+        "//tests/ndp/reference:long_programs",
+    ],
+    deps = ["//tests/ndp:harness"],
+)

@@ -1,0 +1,20 @@
+// From a resolved spec to the configuration of each part of the machine.
+#pragma once
+
+#include "absl/status/status.h"
+#include "proto/ndp.pb.h"
+#include "sim/memory/cache_hierarchy.h"
+#include "sim/memory/cube.h"
+#include "sim/riscv/cached_core.h"
+
+namespace simyard::sim::ndp {
+
+// Refuses the values that are in range one by one, but make no machine. The rest of this file needs it to pass.
+absl::Status CheckMachine(const NdpSpec& spec);
+
+memory::StackConfig StackOf(const NdpSpec& spec);
+memory::CubeConfig CubeOf(const NdpSpec& spec);
+memory::HierarchyConfig CachesOf(const NdpSpec::Host& host, int cores);
+riscv::PipelineConfig PipelineOf(const NdpSpec::Host& host);
+
+}  // namespace simyard::sim::ndp

@@ -1,0 +1,101 @@
+#include "sim/ndp/engine.h"
+
+#include <istream>
+
+#include "absl/strings/str_split.h"
+#include "base/status.h"
+#include "sim/memory/trace_player.h"
+#include "sim/memory/trace_reader.h"
+#include "sim/ndp/config.h"
+#include "sim/ndp/machine.h"
+#include "sim/ndp/report.h"
+#include "sim/riscv/linux_process.h"
+
+namespace simyard::sim::ndp {
+namespace {
+
+// A host core that runs a Linux program.
+class ProgramRunner final : public CoreRunner {
+ public:
+  ProgramRunner(Machine& machine, const riscv::Executable& executable, const NdpSpec::Program& spec, Job& job)
+      : CoreRunner(machine, machine.host_core(0), machine.host_clock()),
+        executable_(executable),
+        process_({machine.memory(), machine.caches(), machine.host_clock(), job.Artifact("stdout.txt"),
+                  job.Artifact("stderr.txt"), spec.max_output(), job.seed()},
+                 core()) {}
+
+  riscv::LinuxProcess& process() { return process_; }
+
+ private:
+  absl::Status SystemCall() override {
+    RETURN_IF_ERROR(process_.SystemCall());
+    if (process_.exit_code()) machine().Finish();
+    return absl::OkStatus();
+  }
+
+  std::string Place() const override { return executable_.Place(core().pc); }
+
+  const riscv::Executable& executable_;
+  riscv::LinuxProcess process_;
+};
+
+absl::StatusOr<NdpMetrics> RunProgram(const NdpSpec& spec, Job& job) {
+  const NdpSpec::Program& program = spec.program();
+  ASSIGN_OR_RETURN(const auto file, job.Open(program.elf()));
+  ASSIGN_OR_RETURN(const auto executable, At("ndp.program.elf", riscv::Executable::Read(*file)));
+  ASSIGN_OR_RETURN(auto memory, riscv::LoadIntoMemory(executable, spec.memory().capacity()));
+  Machine machine(spec, memory, {.host_cores = 1, .max_cycles = program.max_cycles()});
+  ProgramRunner runner(machine, executable, program, job);
+  const std::vector<std::string> arguments = absl::StrSplit("program " + program.arguments(), ' ', absl::SkipEmpty());
+  RETURN_IF_ERROR(runner.process().Start(executable, arguments, program.stack_size()));
+  runner.Wake({});
+  RETURN_IF_ERROR(machine.Run([&] { return job.Poll(0); }));
+
+  NdpMetrics metrics = Report(spec, machine).metrics();
+  metrics.set_exit_code(*runner.process().exit_code());
+  metrics.set_instructions_per_cycle(static_cast<double>(metrics.instructions()) / metrics.cycles());
+  return metrics;
+}
+
+absl::StatusOr<NdpMetrics> RunTrace(const NdpSpec& spec, Job& job) {
+  const memory::TraceOptions options = {static_cast<int>(spec.memory_trace().request_size()),
+                                        spec.memory_trace().requests_per_cycle()};
+  ASSIGN_OR_RETURN(const auto file, job.Open(spec.memory_trace().file()));
+  ASSIGN_OR_RETURN(const memory::TraceResult result,
+                   memory::PlayTrace(*file, StackOf(spec), options, [&] { return job.Poll(0); }));
+  NdpMetrics metrics = Report(spec, result.counts).metrics();
+  metrics.set_time_ns(memory::Nanoseconds(result.end));
+  metrics.set_reads(result.reads);
+  metrics.set_writes(result.writes);
+  metrics.set_wrapped_addresses(result.wrapped);
+  metrics.set_bandwidth_gb_per_s((result.reads + result.writes) * options.request_bytes / metrics.time_ns());
+  if (result.reads > 0) {
+    metrics.set_read_latency_mean_ns(static_cast<double>(result.read_latency_ps) / 1e3 / result.reads);
+    metrics.set_read_latency_max_ns(memory::Nanoseconds(result.longest_read));
+  }
+  return metrics;
+}
+
+absl::Status CheckTrace(std::istream& in) {
+  memory::TraceReader reader(in);
+  for (memory::TraceRecord record; reader.Next(record);) {
+  }
+  return reader.status();
+}
+
+}  // namespace
+
+absl::Status Validate(const NdpSpec& spec, InputChecker& inputs) {
+  RETURN_IF_ERROR(CheckMachine(spec));
+  if (spec.has_memory_trace()) {
+    return At("ndp.memory_trace.file", inputs.Check(spec.memory_trace().file(), "trace", CheckTrace));
+  }
+  return At("ndp.program.elf", inputs.Check(spec.program().elf(), "elf",
+                                            [](std::istream& in) { return riscv::Executable::Read(in).status(); }));
+}
+
+absl::StatusOr<NdpMetrics> Run(const NdpSpec& spec, Job& job) {
+  return spec.has_memory_trace() ? RunTrace(spec, job) : RunProgram(spec, job);
+}
+
+}  // namespace simyard::sim::ndp

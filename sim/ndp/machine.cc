@@ -1,0 +1,75 @@
+#include "sim/ndp/machine.h"
+
+#include <algorithm>
+
+#include "base/status.h"
+#include "sim/ndp/config.h"
+#include "sim/riscv/cached_core.h"
+
+namespace simyard::sim::ndp {
+namespace {
+
+constexpr int64_t kLongestSliceCycles = 1 << 12;
+constexpr int kStepsPerPoll = 1 << 10;
+constexpr Time kLongestRun = std::chrono::seconds(1000);
+
+}  // namespace
+
+Machine::Machine(const NdpSpec& spec, memory::GuestMemory& memory, const Options& options)
+    : options_(options),
+      host_clock_(spec.host().clock()),
+      time_limit_(std::min(host_clock_.TimeOf(options.max_cycles), kLongestRun)),
+      memory_(memory),
+      cube_(spec.has_vault() ? std::make_unique<memory::Cube>(CubeOf(spec), scheduler_) : nullptr),
+      fixed_memory_(Time(spec.memory().latency())),
+      caches_(CachesOf(spec.host(), options.host_cores), host_clock_,
+              cube_ ? static_cast<memory::MainMemory&>(*cube_) : fixed_memory_) {
+  for (int index = 0; index < options.host_cores; ++index) {
+    const riscv::CoreWiring wiring = {index, caches_, memory_, options.takes_interrupts};
+    host_cores_.push_back(spec.host().model() == NdpSpec::IN_ORDER
+                              ? riscv::MakeInOrderCore(wiring)
+                              : riscv::MakeOutOfOrderCore(wiring, PipelineOf(spec.host())));
+  }
+}
+
+absl::Status Machine::Run(absl::FunctionRef<absl::Status()> poll) {
+  for (int64_t steps = 0; scheduler_.next_time() != memory::kNever; ++steps) {
+    if (steps % kStepsPerPoll == 0) RETURN_IF_ERROR(poll());
+    scheduler_.Step();
+  }
+  return outcome_.value_or(absl::FailedPreconditionError("deadlock: every core is asleep, and nothing can wake one"));
+}
+
+CoreRunner::CoreRunner(Machine& machine, riscv::Core& core, memory::Clock clock)
+    : machine_(machine), core_(core), clock_(clock), id_(machine.scheduler().Add(*this)) {}
+
+Time CoreRunner::Act(Time now) {
+  using Stop = riscv::Core::Stop;
+  if (!machine_.running()) return memory::kNever;
+  if (waiting_) core_.StallUntil(clock_.CycleAt(now), *std::exchange(waiting_, std::nullopt));
+  const Time pause = std::min({machine_.scheduler().NextTimeBesides(id_) + machine_.options().quantum,
+                               now + clock_.TimeOf(kLongestSliceCycles), machine_.time_limit() + Time(1)});
+  const int64_t pause_cycle = clock_.CycleAt(pause);
+  do {
+    const Stop stop = core_.Run(pause_cycle);
+    if (stop == Stop::kFault) return Fail(absl::AbortedError(core_.fault()));
+    if (this->now() > machine_.time_limit()) {
+      return Fail(
+          absl::OutOfRangeError(absl::StrCat("the run passed its cycle limit of ",
+                                             machine_.host_clock().CycleAt(machine_.time_limit()), " (max_cycles)")));
+    }
+    if (stop != Stop::kSystemCall) continue;
+    if (const absl::Status status = SystemCall(); !status.ok()) {
+      core_.Reject("");
+      return Fail(status);
+    }
+  } while (machine_.running() && core_.next_cycle() < pause_cycle);
+  return clock_.TimeOf(core_.next_cycle());
+}
+
+Time CoreRunner::Fail(const absl::Status& error) {
+  machine_.Fail(absl::Status(error.code(), absl::StrCat(error.message(), " at ", Place())));
+  return memory::kNever;
+}
+
+}  // namespace simyard::sim::ndp

@@ -1,0 +1,96 @@
+// Machine holds the host's cores, their caches and main memory, and runs them in time order. A CoreRunner drives one
+// core, and a subclass of it plays that core's operating system.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "sim/memory/cache_hierarchy.h"
+#include "sim/memory/cube.h"
+#include "sim/memory/guest_memory.h"
+#include "sim/memory/scheduler.h"
+#include "sim/riscv/core.h"
+
+namespace simyard {
+class NdpSpec;
+}  // namespace simyard
+
+namespace simyard::sim::ndp {
+
+using memory::Time;
+
+class Machine {
+ public:
+  struct Options {
+    int host_cores;
+    int64_t max_cycles;  // Of the host's clock.
+    // How far a core may run past the next event of any other part. With one core it changes no result.
+    Time quantum = std::chrono::microseconds(1);
+    bool takes_interrupts = false;
+  };
+
+  Machine(const NdpSpec& spec, memory::GuestMemory& memory, const Options& options);
+
+  // Runs until Finish or Fail is called, or `poll` gives an error. Then lets the memory drain.
+  absl::Status Run(absl::FunctionRef<absl::Status()> poll);
+  void Finish() { outcome_ = absl::OkStatus(); }
+  void Fail(absl::Status error) { outcome_ = std::move(error); }
+  bool running() const { return !outcome_; }
+
+  const Options& options() const { return options_; }
+  Time time_limit() const { return time_limit_; }
+  memory::Clock host_clock() const { return host_clock_; }
+  memory::Scheduler& scheduler() { return scheduler_; }
+  memory::GuestMemory& memory() { return memory_; }
+  memory::CacheHierarchy& caches() { return caches_; }
+  memory::Cube* cube() { return cube_.get(); }  // Null if the memory has a fixed latency.
+  riscv::Core& host_core(int index) { return *host_cores_[index]; }
+
+ private:
+  Options options_;
+  memory::Clock host_clock_;
+  Time time_limit_;
+  memory::GuestMemory& memory_;
+  memory::Scheduler scheduler_;
+  std::unique_ptr<memory::Cube> cube_;
+  memory::FixedLatencyMemory fixed_memory_;
+  memory::CacheHierarchy caches_;
+  std::vector<std::unique_ptr<riscv::Core>> host_cores_;
+  std::optional<absl::Status> outcome_;
+};
+
+// A core starts asleep. A fault, an error from a hook or the cycle limit fails the machine, with the core's place.
+class CoreRunner : public memory::Agent {
+ public:
+  CoreRunner(Machine& machine, riscv::Core& core, memory::Clock clock);
+
+  // Ends the core's wait at `time`.
+  void Wake(Time time) { machine_.scheduler().Wake(id_, std::max(time, now())); }
+
+  riscv::Core& core() const { return core_; }
+  Time now() const { return clock_.TimeOf(core_.cycle()); }
+
+ protected:
+  virtual absl::Status SystemCall() = 0;
+  // Like "pc 0x10a4c (main+0x1c)".
+  virtual std::string Place() const = 0;
+
+  Machine& machine() const { return machine_; }
+
+ private:
+  Time Act(Time now) final;
+  Time Fail(const absl::Status& error);
+
+  Machine& machine_;
+  riscv::Core& core_;
+  memory::Clock clock_;
+  int id_;
+  std::optional<riscv::Stall> waiting_ = riscv::Stall::kSleep;
+};
+
+}  // namespace simyard::sim::ndp

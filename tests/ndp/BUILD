@@ -1,0 +1,61 @@
+load("//tools:guest.bzl", "guest_binary")
+
+package(default_testonly = True)
+
+cc_library(
+    name = "harness",
+    srcs = ["harness.cc"],
+    hdrs = [
+        "harness.h",
+        "trace_generator.h",
+    ],
+    visibility = ["//bench/ndp:__pkg__"],
+    deps = [
+        "//sim/common:memory_job",
+        "//sim/ndp",
+    ],
+)
+
+cc_library(
+    name = "random_program",
+    srcs = ["random_program.cc"],
+    hdrs = ["random_program.h"],
+    deps = ["//sim/common"],
+)
+
+guest_binary(
+    name = "probes",
+    srcs = ["probes.c"],
+    flags = [],
+)
+
+cc_test(
+    name = "machine_test",
+    size = "medium",
+    srcs = ["machine_test.cc"],
+    data = [
+        ":probes",
+        "//tests/ndp/reference",
+    ],
+    deps = [
+        ":harness",
+        ":random_program",
+        "//base:testing",
+    ],
+)
+
+cc_test(
+    name = "qemu_test",
+    size = "medium",
+    srcs = ["qemu_test.cc"],
+    data = [
+        "glibc_program.c",
+        "//tests/ndp/reference",
+    ],
+    tags = ["manual"],
+    deps = [
+        ":harness",
+        ":random_program",
+        "//base:testing",
+    ],
+)
