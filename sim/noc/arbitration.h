@@ -1,0 +1,57 @@
+// Round-robin arbitration without visiting idle arbiters. Each requester bids its priority, an arbiter remembers the
+// best bid, and whoever finds its own bid there has won.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+
+#include "sim/noc/fabric.h"
+
+namespace simyard::sim::noc {
+
+// Highest for the requester just after the last winner, and 0 for that winner. Requesters number below 2^kBits.
+template <int kBits>
+constexpr unsigned Priority(unsigned last_winner, unsigned requester) {
+  return (last_winner - requester) & ((1U << kBits) - 1);
+}
+
+// The first VC of `candidates` from `start` on, wrapping around. `start` is at most kMostVcs. Gives 0 or `start` if
+// there is no candidate.
+constexpr unsigned FirstFrom(unsigned start, VcMask candidates) {
+  const unsigned twice = candidates * (1U + (1U << kMostVcs));
+  return (start + std::countr_zero((twice >> start) | (1U << kMostVcs))) % kMostVcs;
+}
+
+template <typename Bid>
+void PlaceBid(Bid& best, unsigned bid) {
+  best = std::max<unsigned>(best, bid);
+}
+
+// Whether `bid` is the best. The winner clears the arbiter for its next use. Bids are above 0, and all differ.
+template <typename Bid>
+bool ClaimWin(Bid& best, unsigned bid) {
+  const bool won = best == bid;
+  best = __builtin_unpredictable(won) ? 0 : best;
+  return won;
+}
+
+// How many sources can send through the input VC `in` under dimension-order routing: its input's position weight.
+inline int SourcesUpstream(const Config& config, const Channel& in) {
+  if (in.port() == kLocal) return 1;
+  const Grid& grid = config.grid;
+  const bool along_x = in.port() == kEast || in.port() == kWest;
+  const int behind[] = {grid.width - 1 - in.place.x, in.place.x, grid.height - 1 - in.place.y, in.place.y};
+  const int lines = grid.torus ? (along_x ? grid.width : grid.height) / 2 : behind[in.port()];
+  const bool second_leg = along_x == config.y_first;
+  return second_leg ? lines * (along_x ? grid.height : grid.width) : lines;
+}
+
+// Keeps the turn with `winner` until it has had `weight` grants.
+inline void AdvanceWeighted(Turn& turn, unsigned winner, int weight) {
+  turn.grants = static_cast<uint16_t>(turn.last + 1) == winner ? turn.grants + 1 : 1;
+  const bool spent = turn.grants >= weight;
+  turn = spent ? Turn{static_cast<uint16_t>(winner), 0} : Turn{static_cast<uint16_t>(winner - 1), turn.grants};
+}
+
+}  // namespace simyard::sim::noc

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <queue>
+#include <utility>
+#include <vector>
+
+namespace simyard::sim::noc {
+
+// Wakes small numbers at given cycles. Each number can wait for one cycle at a time.
+class Calendar {
+ public:
+  Calendar() { first_.fill(kNone); }
+
+  // `cycle` must not be before the next one to be woken.
+  void Add(uint32_t item, int64_t cycle) {
+    if (item >= next_.size()) next_.resize(item + 1);
+    if (cycle - now_ < kDays) {
+      next_[item] = std::exchange(first_[cycle & (kDays - 1)], item);
+    } else {
+      later_.emplace(cycle, item);
+    }
+  }
+
+  // To be called for every cycle in turn, from 0. `wake` may add items for later cycles.
+  void WakeNextCycle(auto wake) {
+    for (; !later_.empty() && later_.top().first == now_; later_.pop()) Add(later_.top().second, now_);
+    uint32_t item = std::exchange(first_[now_++ & (kDays - 1)], kNone);
+    while (item != kNone) wake(std::exchange(item, next_[item]));
+  }
+
+ private:
+  using Entry = std::pair<int64_t, uint32_t>;
+  static constexpr int64_t kDays = 2048;
+  static constexpr uint32_t kNone = ~0U;
+
+  int64_t now_ = 0;
+  std::array<uint32_t, kDays> first_;
+  std::vector<uint32_t> next_;
+  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> later_;
+};
+
+}  // namespace simyard::sim::noc

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+#include <optional>
+#include <string_view>
+
+namespace simyard::sim::noc {
+
+// A port has the number of the side that it faces. North is y - 1.
+enum Port : uint8_t { kEast, kWest, kSouth, kNorth, kLocal };
+
+inline constexpr int kPorts = 5;
+inline constexpr Port kSides[] = {kEast, kWest, kSouth, kNorth};
+inline constexpr std::string_view kPortNames[] = {"east", "west", "south", "north", "local"};
+
+constexpr Port Opposite(Port side) { return static_cast<Port>(side ^ 1); }
+
+struct Place {
+  uint8_t x = 0;
+  uint8_t y = 0;
+
+  bool operator==(const Place&) const = default;
+};
+
+struct Grid {
+  int width = 1;
+  int height = 1;
+  bool torus = false;
+
+  int nodes() const { return width * height; }
+  bool Contains(int x, int y) const { return x >= 0 && x < width && y >= 0 && y < height; }
+  int NodeAt(Place place) const { return place.x + width * place.y; }
+  Place PlaceOf(int node) const { return {static_cast<uint8_t>(node % width), static_cast<uint8_t>(node / width)}; }
+
+  std::optional<Place> Neighbor(Place place, Port side) const {
+    const int x = place.x + (side == kEast) - (side == kWest);
+    const int y = place.y + (side == kSouth) - (side == kNorth);
+    if (!torus && !Contains(x, y)) return std::nullopt;
+    return Place{static_cast<uint8_t>((x + width) % width), static_cast<uint8_t>((y + height) % height)};
+  }
+
+  // Links on a shortest path.
+  int Hops(Place a, Place b) const {
+    const int dx = std::abs(a.x - b.x);
+    const int dy = std::abs(a.y - b.y);
+    return torus ? std::min(dx, width - dx) + std::min(dy, height - dy) : dx + dy;
+  }
+};
+
+}  // namespace simyard::sim::noc

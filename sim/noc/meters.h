@@ -1,0 +1,85 @@
+// What runs measure of a network, and what keeps a run from going on for ever.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "proto/noc.pb.h"
+#include "sim/common/csv_writer.h"
+#include "sim/common/histogram.h"
+#include "sim/common/job.h"
+#include "sim/noc/network.h"
+#include "sim/noc/window.h"
+
+namespace simyard::sim::noc {
+
+class LatencyMeter {
+ public:
+  explicit LatencyMeter(const Config& config) : config_(config) {}
+
+  void Add(const Packet& packet, int64_t delivered) {
+    const int hops = config_.grid.Hops(packet.source, packet.destination);
+    latency_.Add(delivered - packet.created);
+    hops_ += hops;
+    unloaded_ += config_.UnloadedLatency(hops, packet.flits);
+  }
+
+  // Reports `saturated` too: some packet is missing, or the mean latency is over three times the unloaded one.
+  void Report(bool all_arrived, NocMetrics& metrics) const;
+
+ private:
+  const Config& config_;
+  Histogram latency_;
+  int64_t hops_ = 0;
+  int64_t unloaded_ = 0;
+};
+
+// Counts the flits on each link over a window, and writes links.csv with a block of rows for each part of it.
+class LinkMeter {
+ public:
+  LinkMeter(const Network& network, const Window& window, int parts, Job& job);
+
+  // To be called for every cycle before its Step, and after the last. True if a part has just ended.
+  bool Observe() { return network_.now() == next_boundary_ && PassBoundary(); }
+  // Ends the window now, for a run whose length was not known.
+  void EndNow();
+
+  // Reports `accepted_load` and the totals of the run too.
+  void Report(NocMetrics& metrics) const;
+
+ private:
+  bool PassBoundary();
+  void EndPart();
+
+  const Network& network_;
+  Window window_;
+  int64_t parts_;
+  int64_t parts_ended_ = -1;
+  int64_t part_start_;
+  int64_t next_boundary_;
+  std::vector<int64_t> flits_at_part_start_;
+  std::vector<int64_t> flits_in_window_;
+  int64_t delivered_at_start_ = 0;
+  int64_t delivered_in_window_ = 0;
+  std::optional<CsvWriter> table_;
+};
+
+// Polls the job and looks for deadlock, seldom enough to cost nothing.
+class Watchdog {
+ public:
+  Watchdog(const Network& network, Job& job);
+
+  // To be asked after every Step.
+  bool Due() { return --countdown_ == 0; }
+  absl::Status Check(double done);
+
+ private:
+  const Network& network_;
+  Job& job_;
+  int steps_between_polls_;
+  int countdown_;
+  int steps_since_search_ = 0;
+};
+
+}  // namespace simyard::sim::noc

@@ -1,0 +1,153 @@
+#include "sim/noc/network.h"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+namespace simyard::sim::noc {
+namespace {
+
+size_t Nodes(const Fabric& fabric) { return fabric.grid().nodes(); }
+size_t Links(const Fabric& fabric) { return Nodes(fabric) * (kPorts + 1); }
+size_t InputVcs(const Fabric& fabric) { return Nodes(fabric) * kPorts * fabric.config().vcs; }
+size_t SwitchInputs(const Fabric& fabric) { return Nodes(fabric) * kPorts * fabric.config().input_speedup; }
+
+}  // namespace
+
+Network::Delays::Delays(const Config& config)
+    : flit(2 + config.link_cycles),
+      credit(1 + config.link_cycles + config.credit_cycles),
+      sink_credit(kDelivery + 2 + config.credit_cycles),
+      next_head(1 + config.routing_cycles) {}
+
+Network::Network(Config config, Routing& routing)
+    : fabric_(std::move(config)),
+      routing_(routing),
+      delays_(fabric_.config()),
+      sources_(fabric_),
+      vc_allocator_(fabric_),
+      switch_allocator_(fabric_.config()),
+      flits_(delays_.flit, Links(fabric_)),
+      credits_(delays_.credit, Links(fabric_)),
+      source_credits_(Delays::kSourceCredit, Links(fabric_)),
+      sink_credits_(delays_.sink_credit, Nodes(fabric_)),
+      releases_(std::max(delays_.credit, delays_.sink_credit), SwitchInputs(fabric_) + Nodes(fabric_)),
+      arriving_heads_(delays_.flit, Links(fabric_)),
+      ready_heads_(delays_.next_head, 2 * Links(fabric_)),
+      deliveries_(Delays::kDelivery, Nodes(fabric_)),
+      held_heads_(InputVcs(fabric_)),
+      vc_requests_(InputVcs(fabric_)),
+      crossings_(InputVcs(fabric_)),
+      tails_(Links(fabric_)) {}
+
+void Network::Step() {
+  for (const PacketId id : delivered_) fabric_.RemovePacket(id);
+  LandCredits();
+  LandFlits();
+  RouteHeads();
+
+  // Both allocators decide from the same state: a crossing that starts now first competes in the next cycle, and a
+  // VC that a tail frees now is first granted then.
+  const std::span<Crossing> competing = crossings_.items();
+  vc_allocator_.Allocate(vc_requests_, crossings_);
+  MoveFlits(switch_allocator_.Allocate(competing));
+  EndCrossings();
+  sources_.Send(flits_.At(now_ + Delays::kInjection), arriving_heads_.At(now_ + Delays::kInjection));
+
+  ++now_;
+  delivered_ = deliveries_.At(now_).Take();
+  packets_under_way_ -= std::ssize(delivered_);
+}
+
+void Network::SkipTo(int64_t cycle) {
+  const int64_t credits_home = now_ + std::max(delays_.credit, delays_.sink_credit) + 1;
+  while (now_ < std::min(cycle, credits_home)) Step();
+  now_ = std::max(now_, cycle);
+}
+
+void Network::LandCredits() {
+  for (auto* line : {&credits_, &source_credits_, &sink_credits_}) {
+    for (Channel* channel : line->At(now_).Take()) ++channel->credits;
+  }
+  for (const Channel* channel : releases_.At(now_).Take()) fabric_.LinkOf(*channel).free_vcs |= 1U << channel->vc();
+}
+
+void Network::LandFlits() {
+  filled_ = flits_.At(now_).Take();
+  for (Channel* channel : filled_) ++channel->flits;
+  flits_delivered_ += flits_to_deliver_[now_ % flits_to_deliver_.size()];
+
+  // A head joins its VC's chain of packets, and is routed next if it is alone there.
+  Packet* const packets = fabric_.packets();
+  auto ready = ready_heads_.At(now_ + fabric_.config().routing_cycles).Append();
+  for (const Head head : arriving_heads_.At(now_).Take()) {
+    const PacketId ahead = std::exchange(head.in->last_packet, head.packet);
+    packets[ahead].next = head.packet;
+    ready.PushIf(ahead == kNoPacket, head);
+  }
+}
+
+void Network::RouteHeads() {
+  // Held heads go first, so that the one that has waited longest gets what they all wait for.
+  if (!held_heads_.empty()) routing_.RouteAll(fabric_, held_heads_.Take(), vc_requests_, held_heads_);
+  routing_.RouteAll(fabric_, ready_heads_.At(now_).Take(), vc_requests_, held_heads_);
+}
+
+void Network::MoveFlits(std::span<Crossing* const> winners) {
+  WorkList<Channel*>& ejected = sink_credits_.At(now_ + delays_.sink_credit);
+  {
+    auto flits = flits_.At(now_ + delays_.flit).Append();
+    auto heads = arriving_heads_.At(now_ + delays_.flit).Append();
+    auto credits = credits_.At(now_ + delays_.credit).Append();
+    auto source_credits = source_credits_.At(now_ + Delays::kSourceCredit).Append();
+    auto sink_credits = ejected.Append();
+    auto tails = tails_.Rewrite();
+    for (Crossing* crossing : winners) {
+      Channel* const in = crossing->in;
+      Channel* const out = crossing->out;
+      const bool from_source = crossing->from_source;
+      const bool to_sink = crossing->out_port == kLocal;
+      --in->flits;
+      --out->credits;
+      ++crossing->link->flits;
+      credits.PushIf(!from_source, in);
+      source_credits.PushIf(from_source, in);
+      flits.PushIf(!to_sink, out);
+      sink_credits.PushIf(to_sink, out);
+      heads.PushIf(std::exchange(crossing->head_next, false), {out, crossing->packet});
+      tails.PushIf(--crossing->flits_left == 0, crossing);
+    }
+  }
+  flits_to_deliver_[(now_ + Delays::kDelivery) % flits_to_deliver_.size()] = std::ssize(ejected.items());
+  flit_hops_ += std::ssize(winners);
+}
+
+// A tail that has crossed frees its output VC, and brings the next head of its input VC to the front.
+void Network::EndCrossings() {
+  const bool wait_for_credit = fabric_.config().wait_for_tail_credit;
+  const Packet* const packets = fabric_.packets();
+  auto ready = ready_heads_.At(now_ + delays_.next_head).Append();
+  auto deliveries = deliveries_.At(now_ + Delays::kDelivery).Append();
+  // Backwards, so that removing one crossing never moves another that is still to be ended.
+  for (Crossing* crossing : tails_.items() | std::views::reverse) {
+    Channel& in = *crossing->in;
+    const bool more = in.last_packet != crossing->packet;
+    ready.PushIf(more, {&in, packets[crossing->packet].next});
+    in.last_packet = __builtin_unpredictable(more) ? in.last_packet : kNoPacket;
+    deliveries.PushIf(crossing->out_port == kLocal, crossing->packet);
+    if (wait_for_credit) {
+      ReleaseAfterCredit(*crossing);
+    } else {
+      crossing->link->free_vcs |= 1U << crossing->out->vc();
+    }
+    crossings_.Remove(*crossing);
+  }
+}
+
+// The tail's credit is the last of its VC to come back, so the VC is free when that credit lands.
+void Network::ReleaseAfterCredit(const Crossing& crossing) {
+  releases_.At(now_ + (crossing.from_source ? Delays::kSourceCredit : delays_.credit)).Push(crossing.in);
+  if (crossing.out_port == kLocal) releases_.At(now_ + delays_.sink_credit).Push(crossing.out);
+}
+
+}  // namespace simyard::sim::noc

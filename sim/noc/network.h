@@ -1,0 +1,111 @@
+// A flit-level network of input-queued virtual-channel routers. docs/noc.md has the timing rules.
+//
+//   RoutingBy<DimensionOrder<Order::kXFirst>> routing;
+//   Network network({.grid = {4, 4}}, routing);
+//   network.Send({.created = network.now(), .source = {0, 0}, .destination = {3, 2}, .flits = 5});
+//   while (!network.empty()) {
+//     network.Step();
+//     for (PacketId id : network.delivered()) ...
+//   }
+//
+// A cycle never visits a router. Each step runs through a list of the flits, credits or heads that it concerns, so the
+// cost follows the traffic, and not the size of the mesh, the number of VCs or their depth.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "sim/noc/fabric.h"
+#include "sim/noc/routing.h"
+#include "sim/noc/sources.h"
+#include "sim/noc/switch_allocator.h"
+#include "sim/noc/vc_allocator.h"
+#include "sim/noc/work_list.h"
+
+namespace simyard::sim::noc {
+
+class Network {
+ public:
+  // `routing` must outlive the network.
+  Network(Config config, Routing& routing);
+
+  // The cycle that the next Step simulates.
+  int64_t now() const { return now_; }
+  bool empty() const { return packets_under_way_ == 0; }
+
+  // Queues a packet at its source. It can leave in the cycle now().
+  void Send(const Packet& packet) {
+    sources_.Enqueue(fabric_.AddPacket(packet));
+    ++packets_under_way_;
+  }
+
+  void Step();
+  // Goes on to `cycle` without working through the cycles between. The network must be empty.
+  void SkipTo(int64_t cycle);
+
+  // The packets whose tails arrive in the cycle now(). They stay readable until the next Step.
+  std::span<const PacketId> delivered() const { return delivered_; }
+  // The source queues that the last Step emptied.
+  std::span<Sources::Queue* const> drained() const { return sources_.drained(); }
+  // The VCs that a flit entered during the last Step.
+  std::span<Channel* const> filled() const { return filled_; }
+
+  const Fabric& fabric() const { return fabric_; }
+  std::span<const VcRequest> vc_requests() const { return vc_requests_.items(); }
+  std::span<const Crossing> crossings() const { return crossings_.items(); }
+  // These count the cycles before now().
+  int64_t flits_delivered() const { return flits_delivered_; }
+  int64_t flit_hops() const { return flit_hops_; }
+
+ private:
+  // Cycles from winning the switch, or leaving a source, to each effect.
+  struct Delays {
+    explicit Delays(const Config& config);
+
+    static constexpr int kInjection = 2;
+    static constexpr int kSourceCredit = 2;
+    static constexpr int kDelivery = 3;
+    int flit;
+    int credit;
+    int sink_credit;
+    int next_head;
+  };
+
+  void LandCredits();
+  void LandFlits();
+  void RouteHeads();
+  void MoveFlits(std::span<Crossing* const> winners);
+  void EndCrossings();
+  void ReleaseAfterCredit(const Crossing& crossing);
+
+  Fabric fabric_;
+  Routing& routing_;
+  Delays delays_;
+  Sources sources_;
+  VcAllocator vc_allocator_;
+  SwitchAllocator switch_allocator_;
+
+  DelayLine<Channel*> flits_;
+  DelayLine<Channel*> credits_;
+  DelayLine<Channel*> source_credits_;
+  DelayLine<Channel*> sink_credits_;
+  DelayLine<Channel*> releases_;
+  DelayLine<Head> arriving_heads_;
+  DelayLine<Head> ready_heads_;
+  DelayLine<PacketId> deliveries_;
+  std::array<int64_t, Delays::kDelivery + 1> flits_to_deliver_{};  // By cycle.
+  WorkList<Head> held_heads_;
+  WorkList<VcRequest> vc_requests_;
+  WorkList<Crossing> crossings_;
+  WorkList<Crossing*> tails_;
+
+  std::span<const PacketId> delivered_;
+  std::span<Channel* const> filled_;
+  int64_t now_ = 0;
+  int64_t packets_under_way_ = 0;
+  int64_t flits_delivered_ = 0;
+  int64_t flit_hops_ = 0;
+};
+
+}  // namespace simyard::sim::noc

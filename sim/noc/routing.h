@@ -1,0 +1,72 @@
+// How a head finds its output. A routing function is a class in routing/ with one method:
+//
+//   Route operator()(const Fabric& fabric, const Channel& in, Packet& packet);
+//
+// `in` is the input VC that the head is at the front of. RoutingBy wraps the class for the network to call.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <utility>
+
+#include "sim/noc/fabric.h"
+#include "sim/noc/work_list.h"
+
+namespace simyard {
+class NocMetrics;
+}
+
+namespace simyard::sim::noc {
+
+struct Route {
+  Port port;
+  // The output VCs that the head may take. With none it stays where it is, and is routed again in the next cycle.
+  VcMask vcs;
+};
+
+class Routing {
+ public:
+  virtual ~Routing() = default;
+
+  // Appends each head to `routed` or to `held`, in order.
+  virtual void RouteAll(Fabric& fabric, std::span<const Head> heads, WorkList<VcRequest>& routed,
+                        WorkList<Head>& held) = 0;
+  // For a routing that hands some of its packets to another.
+  virtual Route RouteOne(const Fabric& fabric, const Channel& in, Packet& packet) = 0;
+  virtual void Report(NocMetrics& metrics) const = 0;
+};
+
+// Makes one virtual call for a cycle's heads, with the function inlined in the loop. The function may also have a
+// method `void Report(NocMetrics&) const`.
+template <typename Function>
+class RoutingBy final : public Routing {
+ public:
+  template <typename... Arguments>
+  explicit RoutingBy(Arguments&&... arguments) : function_(std::forward<Arguments>(arguments)...) {}
+
+  void RouteAll(Fabric& fabric, std::span<const Head> heads, WorkList<VcRequest>& routed,
+                WorkList<Head>& held) override {
+    auto requests = routed.Append();
+    for (const Head head : heads) {
+      const Route route = function_(fabric, *head.in, fabric.packet(head.packet));
+      if (route.vcs == 0) {
+        held.Push(head);
+      } else {
+        requests.Push({head.in, &fabric.output(head.in->node, route.port), head.packet, route.vcs, route.port, 0, 0});
+      }
+    }
+  }
+
+  Route RouteOne(const Fabric& fabric, const Channel& in, Packet& packet) override {
+    return function_(fabric, in, packet);
+  }
+
+  void Report(NocMetrics& metrics) const override {
+    if constexpr (requires { function_.Report(metrics); }) function_.Report(metrics);
+  }
+
+ private:
+  Function function_;
+};
+
+}  // namespace simyard::sim::noc

@@ -1,0 +1,111 @@
+#include "sim/noc/sources.h"
+
+#include "sim/noc/arbitration.h"
+
+namespace simyard::sim::noc {
+namespace {
+
+unsigned BidOf(const Sources::Queue& queue) {
+  return 1 + Priority<4>(queue.link->switch_turn.last, queue.traffic_class);
+}
+
+}  // namespace
+
+Sources::Sources(Fabric& fabric)
+    : fabric_(fabric),
+      classes_(fabric.config().classes.size()),
+      queues_(fabric.grid().nodes() * classes_),
+      starting_(queues_.size()),
+      sending_(queues_.size()),
+      finished_(queues_.size()),
+      drained_(queues_.size()) {
+  for (size_t i = 0; i < queues_.size(); ++i) {
+    Queue& queue = queues_[i];
+    queue.node = i / classes_;
+    queue.traffic_class = i % classes_;
+    queue.link = &fabric.injection(queue.node);
+    queue.vcs = fabric.config().classes[queue.traffic_class];
+  }
+}
+
+void Sources::Enqueue(PacketId id) {
+  const Packet& packet = fabric_.packet(id);
+  Queue& queue = queues_[fabric_.grid().NodeAt(packet.source) * classes_ + packet.traffic_class];
+  (queue.first == kNoPacket ? queue.first : fabric_.packet(queue.last).next) = id;
+  queue.last = id;
+  starting_.Append().PushIf(std::exchange(queue.idle, false), &queue);
+}
+
+void Sources::Send(WorkList<Channel*>& flits, WorkList<Head>& heads) {
+  StartPackets();
+  PassFlits(flits, heads);
+  FinishPackets();
+}
+
+// A head takes the first unowned VC with a credit, searching from the one after its predecessor's.
+void Sources::StartPackets() {
+  const bool keep_vc = fabric_.config().wait_for_tail_credit;
+  const auto queues = starting_.items();
+  auto blocked = starting_.Rewrite();
+  auto started = sending_.Append();
+  for (Queue* queue : queues) {
+    Link& link = *queue->link;
+    VcMask candidates = link.free_vcs & queue->vcs;
+    unsigned vc = FirstFrom(queue->next_vc, candidates);
+    while (candidates != 0 && link.channels[vc].credits == 0) {
+      candidates &= ~(1U << vc);
+      vc = FirstFrom(vc, candidates);
+    }
+    if (candidates == 0) {
+      blocked.Push(queue);
+      continue;
+    }
+    if (keep_vc) link.free_vcs &= ~(1U << vc);
+    const Packet& packet = fabric_.packet(queue->first);
+    queue->sending = std::exchange(queue->first, packet.next);
+    queue->flits_left = packet.flits;
+    queue->channel = &link.channels[vc];
+    queue->next_vc = vc + 1;
+    queue->head_next = true;
+    started.Push(queue);
+  }
+}
+
+void Sources::PassFlits(WorkList<Channel*>& flits, WorkList<Head>& heads) {
+  const auto queues = sending_.items();
+  const bool contended = classes_ > 1;
+  if (contended) {
+    for (const Queue* queue : queues) PlaceBid(queue->link->best_bid, queue->channel->credits > 0 ? BidOf(*queue) : 0);
+  }
+  auto sent_flits = flits.Append();
+  auto sent_heads = heads.Append();
+  auto unfinished = sending_.Rewrite();
+  auto finished = finished_.Rewrite();
+  for (Queue* queue : queues) {
+    Channel* const channel = queue->channel;
+    bool sends = channel->credits > 0;
+    if (contended) {
+      sends = ClaimWin(queue->link->best_bid, BidOf(*queue));
+      if (sends) queue->link->switch_turn.last = queue->traffic_class;
+    }
+    channel->credits -= sends;
+    sent_flits.PushIf(sends, channel);
+    sent_heads.PushIf(sends & queue->head_next, {channel, queue->sending});
+    queue->head_next &= !sends;
+    const bool done = (queue->flits_left -= sends) == 0;
+    unfinished.PushIf(!done, queue);
+    finished.PushIf(done, queue);
+  }
+}
+
+void Sources::FinishPackets() {
+  auto more = starting_.Append();
+  auto drained = drained_.Rewrite();
+  for (Queue* queue : finished_.items()) {
+    queue->idle = queue->first == kNoPacket;
+    more.PushIf(!queue->idle, queue);
+    drained.PushIf(queue->idle, queue);
+  }
+}
+
+}  // namespace simyard::sim::noc

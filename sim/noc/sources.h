@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "sim/noc/fabric.h"
+#include "sim/noc/work_list.h"
+
+namespace simyard::sim::noc {
+
+// The queues in which packets wait to enter the network, one for each node and class of traffic. A queue sends its
+// packets in order, and a node's queues take turns at one flit a cycle.
+class Sources {
+ public:
+  struct Queue {
+    Link* link = nullptr;
+    Channel* channel = nullptr;  // While a packet is being sent.
+    PacketId sending = kNoPacket;
+    PacketId first = kNoPacket;
+    PacketId last = kNoPacket;
+    uint16_t flits_left = 0;
+    VcMask vcs = 0;
+    uint16_t node = 0;
+    uint16_t next_vc = 0;
+    uint8_t traffic_class = 0;
+    bool head_next = false;
+    bool idle = true;
+  };
+
+  explicit Sources(Fabric& fabric);
+
+  void Enqueue(PacketId id);
+
+  // Sends this cycle's flits, by appending them and their heads to the lists of the cycle in which they land.
+  void Send(WorkList<Channel*>& flits, WorkList<Head>& heads);
+
+  // The queues that the last Send left with nothing to do.
+  std::span<Queue* const> drained() const { return drained_.items(); }
+
+ private:
+  void StartPackets();
+  void PassFlits(WorkList<Channel*>& flits, WorkList<Head>& heads);
+  void FinishPackets();
+
+  Fabric& fabric_;
+  int classes_;
+  std::vector<Queue> queues_;
+  WorkList<Queue*> starting_;
+  WorkList<Queue*> sending_;
+  WorkList<Queue*> finished_;
+  WorkList<Queue*> drained_;
+};
+
+}  // namespace simyard::sim::noc

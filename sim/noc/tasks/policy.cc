@@ -1,0 +1,32 @@
+#include "sim/noc/tasks/policy.h"
+
+#include "sim/noc/tasks/policies/nearest.h"
+#include "sim/noc/tasks/policies/oracle.h"
+#include "sim/noc/tasks/policies/position_weighted.h"
+#include "sim/noc/tasks/policies/potential_field.h"
+#include "sim/noc/tasks/policies/random.h"
+#include "sim/noc/tasks/policies/round_robin.h"
+
+namespace simyard::sim::noc {
+
+std::unique_ptr<TaskPolicy> MakePolicy(const PolicyContext& context) {
+  using Tasks = NocSpec::Tasks;
+  switch (context.spec.policy()) {
+    case Tasks::APF_MAX:
+      return std::make_unique<PotentialFieldPolicy>(context, Field::Combine::kMax);
+    case Tasks::NEAREST:
+      return std::make_unique<NearestPolicy>(context);
+    case Tasks::RANDOM:
+      return std::make_unique<RandomPolicy>(context);
+    case Tasks::ROUND_ROBIN:
+      return std::make_unique<RoundRobinPolicy>(context);
+    case Tasks::POSITION_WEIGHTED:
+      return std::make_unique<PositionWeightedPolicy>(context);
+    case Tasks::ORACLE:
+      return std::make_unique<OraclePolicy>(context);
+    default:
+      return std::make_unique<PotentialFieldPolicy>(context, Field::Combine::kSum);
+  }
+}
+
+}  // namespace simyard::sim::noc

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <span>
+#include <vector>
+
+#include "proto/noc.pb.h"
+#include "sim/noc/grid.h"
+
+namespace simyard::sim::noc {
+
+struct SharedCore {
+  Place place;
+  int node = 0;
+  int kind = 0;
+  int lanes = 0;
+  int slots = 0;
+  int service_cycles = 0;
+  NocSpec::Tasks::Service service = NocSpec::Tasks::FIXED;
+
+  // A task takes a slot when its head reaches the core's router, and leaves it when a lane starts on it.
+  int free_slots = 0;
+  int free_lanes = 0;
+  int64_t served = 0;
+  std::deque<uint32_t> waiting;
+
+  // Tasks for each cycle.
+  double capacity() const { return static_cast<double>(lanes) / service_cycles; }
+};
+
+class SharedCores {
+ public:
+  SharedCores(const Grid& grid, std::span<const NocSpec::Tasks::SharedCore> specs);
+  SharedCores(const SharedCores&) = delete;
+  SharedCores& operator=(const SharedCores&) = delete;
+
+  std::span<const SharedCore> all() const { return cores_; }
+  int kinds() const { return static_cast<int>(by_kind_.size()); }
+  std::span<const SharedCore* const> OfKind(int kind) const { return by_kind_[kind]; }
+  size_t IndexOf(const SharedCore& core) const { return &core - cores_.data(); }
+
+  // Null at an ordinary core.
+  SharedCore* At(int node) { return at_node_[node]; }
+  const SharedCore* At(int node) const { return at_node_[node]; }
+
+  void AddFreeSlots(SharedCore& core, int change) {
+    core.free_slots += change;
+    changed_.push_back(&core);
+  }
+
+  // The cores whose free slots changed since the last ForgetChanges, perhaps more than once each.
+  std::span<const SharedCore* const> changed() const { return changed_; }
+  void ForgetChanges() { changed_.clear(); }
+
+ private:
+  std::vector<SharedCore> cores_;
+  std::vector<SharedCore*> at_node_;
+  std::vector<std::vector<const SharedCore*>> by_kind_;
+  std::vector<const SharedCore*> changed_;
+};
+
+}  // namespace simyard::sim::noc

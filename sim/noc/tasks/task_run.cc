@@ -1,0 +1,241 @@
+#include "sim/noc/tasks/task_run.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "base/status.h"
+#include "sim/noc/deadlock.h"
+#include "sim/noc/meters.h"
+#include "sim/noc/setup.h"
+#include "sim/noc/synthetic_traffic.h"
+#include "sim/noc/tasks/demand.h"
+#include "sim/noc/tasks/placement.h"
+#include "sim/noc/tasks/task_meter.h"
+
+namespace simyard::sim::noc {
+namespace {
+
+using Tasks = NocSpec::Tasks;
+
+// The classes of traffic are each kind's tasks, then replies, then background. Sharing VCs between routes that go y
+// first and x first, or between requests and replies, could deadlock.
+int ClassCount(const Tasks& tasks, int kinds) { return kinds + (tasks.reply_flits() > 0) + tasks.has_background(); }
+
+Config ConfigWithClasses(const NocSpec& spec, int kinds) {
+  Config config = ConfigOf(spec);
+  const int classes = ClassCount(spec.tasks(), kinds);
+  for (int i = 0, first = 0; i < classes; ++i) {
+    const int count = config.vcs / classes + (i < config.vcs % classes);
+    config.classes.push_back(VcRange(first, count));
+    first += count;
+  }
+  return config;
+}
+
+Window WindowOf(const Tasks& tasks, const Config& config, const SharedCores& cores) {
+  const int across = config.grid.width + config.grid.height;
+  int64_t longest_stay = 0;
+  for (const SharedCore& core : cores.all())
+    longest_stay = std::max(longest_stay, int64_t{core.slots / core.lanes + 1} * core.service_cycles);
+  return Window::Of(tasks, config.UnloadedLatency(across, tasks.request_flits()) + longest_stay +
+                               config.UnloadedLatency(across, std::max(1, tasks.reply_flits())));
+}
+
+// Takes each task from its issue, through a shared core, to its reply.
+class TaskRun {
+ public:
+  TaskRun(const NocSpec& spec, std::span<const Tasks::SharedCore> cores, const PolicyMaker& make_policy, Job& job)
+      : spec_(spec.tasks()),
+        job_(job),
+        cores_(GridOf(spec), cores),
+        packet_routing_(MakeRouting(spec, job.seed())),
+        routing_(*this),
+        network_(ConfigWithClasses(spec, cores_.kinds()), routing_),
+        config_(network_.fabric().config()),
+        window_(WindowOf(spec_, config_, cores_)),
+        policy_(make_policy({spec_, config_, cores_, RandomFor(job.seed(), Purpose::kPolicy)})),
+        demand_(config_.grid, spec_, cores_, window_, job.seed()),
+        meter_(config_.grid, cores_, window_),
+        background_latency_(config_),
+        service_random_(RandomFor(job.seed(), Purpose::kService)),
+        snapshots_(spec.snapshots()) {
+    if (spec_.has_background()) {
+      background_.emplace(config_.grid, spec_.background(), spec_.background().load(), nullptr, window_, job.seed(),
+                          config_.classes.size() - 1);
+    }
+  }
+
+  absl::StatusOr<NocMetrics> Run() {
+    LinkMeter links(network_, window_, snapshots_, job_);
+    Watchdog watchdog(network_, job_);
+    links.Observe();
+    while (now() < window_.end || (now() < window_.limit && !(TasksDone() && BackgroundArrived()))) {
+      services_.WakeNextCycle([&](uint32_t task) { EndService(task); });
+      demand_.Feed(network_,
+                   [&](uint32_t stream, Place source, int kind, int64_t cycle) { Issue(stream, source, kind, cycle); });
+      if (background_) background_->Feed(network_);
+      policy_->Tick(network_);
+      cores_.ForgetChanges();
+      network_.Step();
+      for (const PacketId id : network_.delivered()) Receive(network_.fabric().packet(id));
+      if (links.Observe() && snapshots_ > 0) policy_->Snapshot(now(), job_);
+      if (watchdog.Due())
+        RETURN_IF_ERROR(watchdog.Check(static_cast<double>(now()) / static_cast<double>(window_.end)));
+    }
+    if (now() == window_.limit) RETURN_IF_ERROR(CheckForDeadlock(network_));
+
+    NocMetrics metrics;
+    if (background_) background_latency_.Report(BackgroundArrived(), metrics);
+    const bool background_saturated = metrics.saturated();
+    meter_.Report(demand_.CountIssuedInWindow(), metrics, job_);
+    // An open loop at full load has no steady state, however slowly its queues grow.
+    metrics.set_saturated(metrics.saturated() || background_saturated || spec_.load() >= 1);
+    links.Report(metrics);
+    policy_->Report(metrics);
+    packet_routing_->Report(metrics);
+    return metrics;
+  }
+
+ private:
+  struct RouteByClass {
+    Route operator()(const Fabric& fabric, const Channel& in, Packet& packet) const {
+      return packet.traffic_class < run.cores_.kinds() ? run.RouteTask(in, packet)
+                                                       : run.packet_routing_->RouteOne(fabric, in, packet);
+    }
+    TaskRun& run;
+  };
+
+  int64_t now() const { return network_.now(); }
+  bool TasksDone() const { return meter_.done_of_those_before_end() == demand_.issued_before_end(); }
+  bool BackgroundArrived() const { return !background_ || background_arrived_ == background_->made_before_end(); }
+
+  void Issue(uint32_t stream, Place source, int kind, int64_t cycle) {
+    if (unused_.empty()) {
+      unused_.push_back(tasks_.size());
+      tasks_.emplace_back();
+    }
+    const uint32_t id = unused_.back();
+    unused_.pop_back();
+    tasks_[id] = {.issued = cycle, .stream = stream, .source = source};
+    Packet request{.created = cycle,
+                   .tag = id,
+                   .source = source,
+                   .flits = static_cast<uint16_t>(spec_.request_flits()),
+                   .traffic_class = static_cast<uint8_t>(kind)};
+    policy_->Launch(request);
+    network_.Send(request);
+  }
+
+  Route RouteTask(const Channel& in, const Packet& request) {
+    const Port port = policy_->Steer(in, request);
+    if (port == kLocal) {
+      Task& task = tasks_[request.tag];
+      task.core = cores_.At(in.node);
+      if (task.core->free_slots == 0) {
+        ++task.waiting;
+        return {kLocal, 0};
+      }
+      cores_.AddFreeSlots(*task.core, -1);
+    }
+    return {port, config_.classes[request.traffic_class]};
+  }
+
+  void Receive(const Packet& packet) {
+    if (packet.traffic_class < cores_.kinds()) {
+      Task& task = tasks_[packet.tag];
+      task.delivered = now();
+      task.core->free_lanes > 0 ? StartService(packet.tag) : task.core->waiting.push_back(packet.tag);
+    } else if (packet.traffic_class == cores_.kinds() && spec_.reply_flits() > 0) {
+      Finish(packet.tag);
+    } else {
+      background_arrived_ += packet.created < window_.end;
+      if (window_.Contains(packet.created)) background_latency_.Add(packet, now());
+    }
+  }
+
+  int64_t DrawServiceTime(const SharedCore& core) {
+    if (core.service == Tasks::GEOMETRIC) return Geometric(1.0 / core.service_cycles)(service_random_);
+    if (core.service == Tasks::UNIFORM)
+      return 1 + static_cast<int64_t>(service_random_.Below(2 * core.service_cycles - 1));
+    return core.service_cycles;
+  }
+
+  void StartService(uint32_t id) {
+    Task& task = tasks_[id];
+    --task.core->free_lanes;
+    cores_.AddFreeSlots(*task.core, 1);
+    task.waiting += now() - task.delivered;
+    task.service = DrawServiceTime(*task.core);
+    meter_.ServiceStarts(task, now());
+    services_.Add(id, now() + task.service);
+  }
+
+  void EndService(uint32_t id) {
+    SharedCore& core = *tasks_[id].core;
+    ++core.free_lanes;
+    ++core.served;
+    if (!core.waiting.empty()) {
+      StartService(core.waiting.front());
+      core.waiting.pop_front();
+    }
+    if (spec_.reply_flits() == 0) return Finish(id);
+    network_.Send({.created = now(),
+                   .tag = id,
+                   .source = core.place,
+                   .destination = tasks_[id].source,
+                   .flits = static_cast<uint16_t>(spec_.reply_flits()),
+                   .traffic_class = static_cast<uint8_t>(cores_.kinds())});
+  }
+
+  void Finish(uint32_t id) {
+    meter_.Done(tasks_[id], now());
+    demand_.TaskDone(tasks_[id].stream, now());
+    unused_.push_back(id);
+  }
+
+  const Tasks& spec_;
+  Job& job_;
+  SharedCores cores_;
+  std::unique_ptr<Routing> packet_routing_;
+  RoutingBy<RouteByClass> routing_;
+  Network network_;
+  const Config& config_;
+  Window window_;
+  std::unique_ptr<TaskPolicy> policy_;
+  Demand demand_;
+  TaskMeter meter_;
+  std::optional<SyntheticTraffic> background_;
+  LatencyMeter background_latency_;
+  int64_t background_arrived_ = 0;
+  std::vector<Task> tasks_;
+  std::vector<uint32_t> unused_;
+  Calendar services_;
+  Random service_random_;
+  int snapshots_;
+};
+
+}  // namespace
+
+absl::Status ValidateTasks(const NocSpec& spec) {
+  const Grid grid = GridOf(spec);
+  const Tasks& tasks = spec.tasks();
+  if (grid.torus) return BadInput("noc.mesh.topology: tasks need a mesh, since their routes would deadlock on a torus");
+  const auto placed = PlaceSharedCores(grid, tasks, /*seed=*/0);
+  RETURN_IF_ERROR(Under("noc.tasks", placed.status()));
+  const SharedCores cores(grid, *placed);
+  RETURN_IF_ERROR(Under("noc.tasks", Demand::Validate(grid, tasks, cores)));
+  if (const int classes = ClassCount(tasks, cores.kinds()); spec.router().virtual_channels() < classes) {
+    return BadInput("noc.router.virtual_channels: too few VCs: expected at least ", classes, ", which is ",
+                    cores.kinds(), " for the kinds of task", tasks.reply_flits() > 0 ? ", 1 for replies" : "",
+                    tasks.has_background() ? ", 1 for background traffic" : "");
+  }
+  return Under("noc.tasks.background",
+               Pattern::Validate(grid, tasks.background().pattern(), tasks.background().hotspots()));
+}
+
+absl::StatusOr<NocMetrics> RunTasks(const NocSpec& spec, Job& job, const PolicyMaker& make_policy) {
+  ASSIGN_OR_RETURN(const auto cores, PlaceSharedCores(GridOf(spec), spec.tasks(), job.seed()));
+  return TaskRun(spec, cores, make_policy, job).Run();
+}
+
+}  // namespace simyard::sim::noc
