@@ -3,3 +3,9 @@ exports_files([
     ".clang-tidy",
     "environment.yml",
 ])
+
+cc_binary(
+    name = "simyard",
+    visibility = ["//visibility:public"],
+    deps = ["//client:main"],
+)

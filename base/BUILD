@@ -19,3 +19,29 @@ cc_library(
         "@conda//:gtest_main",
     ],
 )
+
+# Files, clocks and hashes, which the engines must do without.
+cc_library(
+    name = "system",
+    srcs = [
+        "digest.cc",
+        "file.cc",
+    ],
+    hdrs = [
+        "digest.h",
+        "file.h",
+        "host.h",
+    ],
+    visibility = [
+        "//bench:__subpackages__",
+        "//client:__pkg__",
+        "//rpc:__pkg__",
+        "//server:__pkg__",
+        "//tests:__subpackages__",
+        "//worker:__pkg__",
+    ],
+    deps = [
+        ":base",
+        "@conda//:crypto",
+    ],
+)

@@ -44,6 +44,10 @@ std::string Quoted(std::string_view text) {
   return absl::StrCat("'", Printable(text.substr(0, kLongestQuote)), text.size() > kLongestQuote ? "...'" : "'");
 }
 
+std::string Counted(int64_t count, std::string_view noun) {
+  return absl::StrCat(count, " ", noun, count == 1 ? "" : "s");
+}
+
 std::string ExpectedOneOf(std::span<const std::string> choices, std::string_view typed) {
   const std::string word = absl::AsciiStrToLower(typed.substr(0, kLongestQuote));
   std::string suggestion;

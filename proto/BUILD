@@ -42,3 +42,47 @@ cc_proto(
 )
 
 cc_proto(name = "result")
+
+SERVICE = [
+    "//bench:__subpackages__",
+    "//client:__pkg__",
+    "//rpc:__pkg__",
+    "//server:__pkg__",
+    "//tests:__subpackages__",
+    "//worker:__pkg__",
+]
+
+cc_proto(
+    name = "records",
+    imports = ["result"],
+    visibility = SERVICE,
+)
+
+cc_proto(
+    name = "messages",
+    imports = [
+        "records",
+        "result",
+    ],
+    visibility = SERVICE,
+)
+
+cc_proto(
+    name = "service",
+    grpc = True,
+    imports = [
+        "messages",
+        "records",
+        "result",
+    ],
+    visibility = SERVICE,
+)
+
+cc_proto(
+    name = "runner",
+    imports = [
+        "records",
+        "result",
+    ],
+    visibility = ["//worker:__pkg__"],
+)

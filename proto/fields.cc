@@ -5,12 +5,14 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "google/protobuf/text_format.h"
 #include "proto/quantity.h"
 
 namespace simyard {
@@ -167,6 +169,20 @@ void SetScalar(const Slot& slot, const Scalar& value) {
       return Store(slot, std::get<std::string>(value), static_cast<SetString>(&R::SetString), &R::AddString,
                    &R::SetRepeatedString);
   }
+}
+
+std::optional<Scalar> GetScalar(const Slot& slot) {
+  const FieldDescriptor* const field = slot.field;
+  if (field->message_type() != nullptr ||
+      (field->is_repeated() ? slot.index < 0 : !slot.message->GetReflection()->HasField(*slot.message, field))) {
+    return std::nullopt;
+  }
+  std::string text;
+  google::protobuf::TextFormat::PrintFieldValueToString(*slot.message, field, slot.index, &text);
+  if (field->cpp_type() == FieldDescriptor::CPPTYPE_STRING) absl::CUnescape(text.substr(1, text.size() - 2), &text);
+  const Unit unit = ParameterOf(*field).unit();
+  return ParseScalar(*field, unit == NO_UNIT ? text : FormatQuantity(ParseQuantity(text, NO_UNIT).value(), unit))
+      .value();
 }
 
 std::string FormatScalar(const FieldDescriptor& field, const Scalar& value) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -46,6 +47,9 @@ absl::StatusOr<Scalar> ParseScalar(const FieldDescriptor& field, std::string_vie
 
 // `value` must come from ParseScalar for this field. Given a whole list, this appends.
 void SetScalar(const Slot& slot, const Scalar& value);
+
+// Nullopt for a key that is not set, or that holds a list or a mapping.
+std::optional<Scalar> GetScalar(const Slot& slot);
 
 // The value as a user would write it.
 std::string FormatScalar(const FieldDescriptor& field, const Scalar& value);

@@ -28,7 +28,7 @@ _PACKAGES = {
 }
 
 # Libraries that ship no pkg-config file.
-_EXTRA_FLAGS = {"sqlite": ["-lSQLiteCpp"]}
+_EXTRA_FLAGS = {"grpc": ["-lgrpc++_reflection"], "sqlite": ["-lSQLiteCpp"]}
 
 _PROGRAMS = ["clang", "grpc_cpp_plugin", "ld.lld", "protoc"]
 

@@ -1,0 +1,55 @@
+#include "client/booksim/config.h"
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "base/status.h"
+#include "base/text.h"
+
+namespace simyard::client {
+namespace {
+
+absl::Status AddSetting(std::string_view statement, const std::string& place, BooksimConfig& config) {
+  const std::vector<std::string_view> sides = absl::StrSplit(statement, '=');
+  if (sides.size() != 2 || absl::StripAsciiWhitespace(sides[0]).empty() ||
+      absl::StripAsciiWhitespace(sides[1]).empty()) {
+    return BadInput(place, ": expected key = value; not ", Quoted(absl::StripAsciiWhitespace(statement)),
+                    sides.size() > 2 ? "; is a semicolon missing?" : "");
+  }
+  const std::string value = absl::StrReplaceAll(absl::StripAsciiWhitespace(sides[1]), {{", ", ","}});
+  config[absl::AsciiStrToLower(absl::StripAsciiWhitespace(sides[0]))] = {absl::AsciiStrToLower(value), place};
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<BooksimConfig> ParseBooksimConfig(std::string_view text, const std::string& source,
+                                                 std::span<const std::string> overrides) {
+  if (text.contains('\0'))
+    return BadInput(source, ": the file has zero bytes, so it is not UTF-8 text; save it as UTF-8");
+  BooksimConfig config;
+  std::string statement;
+  std::string place;
+  int line_number = 0;
+  const std::string unix_text =
+      absl::StrReplaceAll(absl::StripPrefix(text, "\xef\xbb\xbf"), {{"\r\n", "\n"}, {"\r", "\n"}});
+  for (const std::string_view line : absl::StrSplit(unix_text, '\n')) {
+    ++line_number;
+    for (const char letter : absl::StrCat(line.substr(0, line.find("//")), " ")) {
+      if (letter == ';') {
+        if (!statement.empty()) RETURN_IF_ERROR(AddSetting(std::exchange(statement, ""), place, config));
+      } else if (!statement.empty() || !absl::ascii_isspace(letter)) {
+        if (statement.empty()) place = absl::StrCat(source, ":", line_number);
+        statement += letter;
+      }
+    }
+  }
+  if (!statement.empty()) RETURN_IF_ERROR(AddSetting(statement, place, config));
+  if (config.empty()) return BadInput(source, ": the file has no settings in it");
+  for (const std::string& change : overrides)
+    RETURN_IF_ERROR(AddSetting(absl::StripSuffix(change, ";"), "the command line", config));
+  return config;
+}
+
+}  // namespace simyard::client

@@ -1,0 +1,114 @@
+#include "client/commands/options.h"
+
+#include <fcntl.h>
+
+#include "absl/strings/numbers.h"
+#include "base/status.h"
+#include "base/text.h"
+#include "client/sweeps.h"
+#include "client/table.h"
+#include "proto/quantity.h"
+#include "rpc/protocol.h"
+
+namespace simyard::client {
+namespace {
+
+absl::Status WriteArtifacts(rpc::Connection& connection, int64_t sweep, const Path& directory) {
+  ListRowsRequest request;
+  request.set_sweep(sweep);
+  request.set_with_artifacts(true);
+  return ForEachRow(connection, request, [&](const Row& row) {
+    const Path folder = directory / absl::StrCat(row.point());
+    for (const Artifact& artifact : row.artifacts().files()) {
+      if (!rpc::IsArtifactName(artifact.name()))
+        return absl::DataLossError("the server sent an artifact with a bad name");
+      RETURN_IF_ERROR(MakeDirectories(folder, 0777));
+      ASSIGN_OR_RETURN(const File file, File::Open(folder / artifact.name(), O_WRONLY | O_CREAT | O_TRUNC, 0666));
+      RETURN_IF_ERROR(FetchArtifact(connection, artifact, file));
+    }
+    return absl::OkStatus();
+  });
+}
+
+}  // namespace
+
+void DeclareTarget(CLI::App& app, Target& target) {
+  CLI::Option* directory =
+      app.add_option("--dir", target.directory, "The directory of local results [.simyard]")->type_name("DIR");
+  app.add_option("--access", target.access_file, "A server's access file [$SIMYARD_ACCESS]")
+      ->type_name("FILE")
+      ->excludes(directory);
+}
+
+void DeclareSweepId(CLI::App& app, int64_t& sweep) {
+  app.add_option("SWEEP", sweep, "The sweep's id")->required()->type_name("");
+}
+
+void DeclareSlots(CLI::App& app, int& slots) {
+  app.add_option("--slots", slots, "Jobs to run at once [one for each processor]")
+      ->type_name("N")
+      ->check(CLI::Range(1, 4096).description(""));
+}
+
+CLI::Option* DeclareDuration(CLI::App& app, const std::string& name, const std::function<void(absl::Duration)>& set,
+                             const std::string& help) {
+  const auto parse = [name, set](const std::string& text) {
+    absl::Duration time;
+    double days = 0;
+    if (text.ends_with('d') && absl::SimpleAtod(text.substr(0, text.size() - 1), &days)) {
+      time = absl::Hours(24) * days;
+    } else if (!absl::ParseDuration(text, &time)) {
+      time = -absl::Seconds(1);
+    }
+    if (time < absl::ZeroDuration() || time == absl::InfiniteDuration())
+      throw CLI::ValidationError(name, "expected a time such as 90s, 30m, 2h or 7d, not " + Quoted(text));
+    set(time);
+  };
+  return app.add_option_function<std::string>(name, parse, help)->type_name("TIME");
+}
+
+CLI::Option* DeclareBytes(CLI::App& app, const std::string& name, const std::function<void(int64_t)>& set,
+                          const std::string& help) {
+  const auto parse = [name, set](const std::string& text) {
+    const double bytes = ParseQuantity(text, BYTES).value_or(Decimal(-1)).ToDouble();
+    if (bytes < 0 || bytes > 1e18)
+      throw CLI::ValidationError(name, "expected a size such as 512MiB or 4GiB, not " + Quoted(text));
+    set(static_cast<int64_t>(bytes));
+  };
+  return app.add_option_function<std::string>(name, parse, help)->type_name("SIZE");
+}
+
+void DeclareLimits(CLI::App& app, Limits& limits) {
+  DeclareDuration(
+      app, "--time-limit", [&](absl::Duration time) { limits.set_seconds(absl::ToDoubleSeconds(time)); },
+      "Fails a job that runs longer [none]");
+  DeclareBytes(
+      app, "--memory-limit", [&](int64_t bytes) { limits.set_memory_bytes(bytes); },
+      "Fails a job that uses more [the worker's limit]");
+}
+
+void Output::Declare(CLI::App& app) {
+  const auto choose = [this](const std::string& name) {
+    const std::string names[] = {"table", "csv", "json", "jsonl"};
+    const auto* const found = std::ranges::find(names, CLI::detail::to_lower(name));
+    if (found == std::end(names)) throw CLI::ValidationError("--format", ExpectedOneOf(names, name));
+    format = static_cast<Format>(found - names);
+  };
+  app.add_option_function<std::string>("--format", choose, "table, csv, json or jsonl [table]")->type_name("FORMAT");
+  app.add_option("--metrics", metrics, "The metrics to show [a table has the main ones, other formats all]")
+      ->type_name("A,B")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  app.add_option("--out", artifact_directory, "Writes each point's artifacts to DIR/<point>/")->type_name("DIR");
+}
+
+absl::Status Output::Write(rpc::Connection& connection, int64_t sweep) const {
+  ListRowsRequest request;
+  request.set_sweep(sweep);
+  RETURN_IF_ERROR(
+      WriteRows(sweep, [&](auto visit) { return ForEachRow(connection, request, visit); }, format, metrics, Print));
+  std::fflush(stdout);
+  return artifact_directory.empty() ? absl::OkStatus() : WriteArtifacts(connection, sweep, artifact_directory);
+}
+
+}  // namespace simyard::client

@@ -1,0 +1,36 @@
+// Options that several commands take.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "client/commands/command.h"
+#include "client/row_formats.h"
+#include "client/session.h"
+
+namespace simyard::client {
+
+void DeclareTarget(CLI::App& app, Target& target);
+void DeclareSweepId(CLI::App& app, int64_t& sweep);
+void DeclareSlots(CLI::App& app, int& slots);
+void DeclareLimits(CLI::App& app, Limits& limits);
+
+// Takes text such as 90s, 30m, 2h or 7d.
+CLI::Option* DeclareDuration(CLI::App& app, const std::string& name, const std::function<void(absl::Duration)>& set,
+                             const std::string& help);
+// Takes text such as 512MiB.
+CLI::Option* DeclareBytes(CLI::App& app, const std::string& name, const std::function<void(int64_t)>& set,
+                          const std::string& help);
+
+// How rows are printed.
+struct Output {
+  Format format = Format::kTable;
+  std::vector<std::string> metrics;
+  std::string artifact_directory;
+
+  void Declare(CLI::App& app);
+  absl::Status Write(rpc::Connection& connection, int64_t sweep) const;
+};
+
+}  // namespace simyard::client

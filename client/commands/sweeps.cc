@@ -1,0 +1,250 @@
+// The commands that take a sweep's id.
+
+#include "client/sweeps.h"
+
+#include "absl/strings/str_join.h"
+#include "base/digest.h"
+#include "base/host.h"
+#include "base/status.h"
+#include "client/commands/options.h"
+#include "client/diagnosis.h"
+#include "client/interrupt.h"
+#include "client/local_run.h"
+#include "client/progress.h"
+#include "client/table.h"
+#include "worker/worker.h"
+
+namespace simyard::client {
+namespace {
+
+// Looks the sweep up, and passes it to Derived::RunOn.
+template <typename Derived>
+struct SweepCommand {  // NOLINT(bugprone-crtp-constructor-accessibility): the commands are aggregates.
+  int64_t id = 0;
+  Target target;
+
+  void Declare(CLI::App& app) {
+    DeclareSweepId(app, id);
+    if constexpr (requires(Derived derived) { derived.DeclareMore(app); })
+      static_cast<Derived*>(this)->DeclareMore(app);
+    DeclareTarget(app, target);
+  }
+
+  absl::Status Run() {
+    ASSIGN_OR_RETURN(const auto session, Session::Open(target));
+    ASSIGN_OR_RETURN(const Sweep sweep, GetSweep(session->connection(), id));
+    return static_cast<Derived*>(this)->RunOn(session->connection(), sweep);
+  }
+};
+
+std::string StateOf(const Sweep& sweep) {
+  if (!sweep.has_finished())
+    return sweep.running() > 0 || (sweep.unserved_builds().empty() && sweep.succeeded() > sweep.cached()) ? "running"
+                                                                                                          : "queued";
+  return CancelledPoints(sweep) > 0 ? "cancelled" : sweep.failed() > 0 ? "failed" : "succeeded";
+}
+
+std::string Ago(double time) { return RoughDuration(absl::Seconds(UnixSeconds() - time)) + " ago"; }
+
+absl::Status Announce(const absl::StatusOr<Sweep>& sweep) {
+  if (sweep.ok()) Say("Sweep ", sweep->id(), ", ", Summary(*sweep));
+  return sweep.status();
+}
+
+struct WatchCommand : SweepCommand<WatchCommand> {
+  static absl::Status RunOn(rpc::Connection& connection, const Sweep& sweep) {
+    const absl::StatusOr<Sweep> ended = Follow(connection, sweep);
+    RETURN_IF_ERROR(Announce(ended));
+    return Verdict(*ended);
+  }
+};
+
+struct ResultsCommand : SweepCommand<ResultsCommand> {
+  Output output;
+
+  void DeclareMore(CLI::App& app) { output.Declare(app); }
+
+  absl::Status RunOn(rpc::Connection& connection, const Sweep& sweep) const {
+    RETURN_IF_ERROR(output.Write(connection, id));
+    if (!sweep.has_finished()) Say("Sweep ", id, " has not ended. ", Summary(sweep));
+    return Verdict(sweep);
+  }
+};
+
+struct StatusCommand : SweepCommand<StatusCommand> {
+  static absl::Status RunOn(rpc::Connection& /*connection*/, const Sweep& sweep) {
+    Table table({"sweep", absl::StrCat(sweep.id(), " (", sweep.options().name(), ")")});
+    table.Add({"owner", sweep.owner()});
+    table.Add({"state", StateOf(sweep)});
+    table.Add({"submitted", Ago(sweep.submitted())});
+    if (sweep.has_finished()) table.Add({"took", RoughDuration(absl::Seconds(sweep.finished() - sweep.submitted()))});
+    table.Add({"progress", Summary(sweep)});
+    if (!sweep.has_finished()) table.Add({"running", absl::StrCat(sweep.running())});
+    Print(table.ToString());
+    return absl::OkStatus();
+  }
+};
+
+struct WhyCommand : SweepCommand<WhyCommand> {
+  std::optional<int64_t> point;
+
+  void DeclareMore(CLI::App& app) { app.add_option("POINT", point, "One point's number [all]")->type_name(""); }
+
+  absl::Status RunOn(rpc::Connection& connection, const Sweep& sweep) const {
+    ASSIGN_OR_RETURN(const std::string text,
+                     point ? ExplainPoint(connection, sweep, *point) : ExplainSweep(connection, sweep));
+    Print(Printable(text, /*keep_lines=*/true));
+    return absl::OkStatus();
+  }
+};
+
+struct LogsCommand : SweepCommand<LogsCommand> {
+  int64_t point = 0;
+
+  void DeclareMore(CLI::App& app) { app.add_option("POINT", point, "The point's number [0]")->type_name(""); }
+
+  absl::Status RunOn(rpc::Connection& connection, const Sweep& sweep) const {
+    return WriteLog(connection, sweep, point,
+                    [](std::string_view text) { Print(Printable(text, /*keep_lines=*/true)); });
+  }
+};
+
+struct CancelCommand : SweepCommand<CancelCommand> {
+  absl::Status RunOn(rpc::Connection& connection, const Sweep& /*sweep*/) const {
+    CancelRequest request;
+    request.set_sweep(id);
+    return Announce(connection.Call<Sweep>(request));
+  }
+};
+
+struct RetryCommand : SweepCommand<RetryCommand> {
+  RetryRequest request;
+
+  void DeclareMore(CLI::App& app) {
+    app.add_flag_callback("--failed", [this] { request.set_failed(true); }, "Only the points that failed");
+    app.add_flag_callback(
+        "--cancelled", [this] { request.set_cancelled(true); }, "Only the points that were cancelled");
+    DeclareLimits(app, *request.mutable_limits());
+  }
+
+  absl::Status RunOn(rpc::Connection& connection, const Sweep& /*sweep*/) {
+    request.set_sweep(id);
+    if (!request.failed() && !request.cancelled()) {
+      request.set_failed(true);
+      request.set_cancelled(true);
+    }
+    const absl::StatusOr<Sweep> sweep = connection.Call<Sweep>(request);
+    RETURN_IF_ERROR(Announce(sweep));
+    if (!sweep->unserved_builds().empty()) Say("warning: ", absl::StrJoin(sweep->holdups(), "; "));
+    return absl::OkStatus();
+  }
+};
+
+struct ReproduceCommand : SweepCommand<ReproduceCommand> {
+  absl::Status RunOn(rpc::Connection& connection, const Sweep& original) const {
+    if (!original.has_finished())
+      return absl::FailedPreconditionError(absl::StrCat("sweep ", id, " has not ended yet"));
+    RepeatRequest request;
+    request.set_sweep(id);
+    request.set_request_id(RandomHex(16));
+    request.set_own_workers(AccessFileOf(target).empty());
+    ASSIGN_OR_RETURN(Sweep repeat, connection.Call<Sweep>(request));
+    for (const std::string& build : repeat.unserved_builds()) {
+      if (request.own_workers() && worker::HasBuild(build)) continue;
+      CancelRequest cancel;
+      cancel.set_sweep(repeat.id());
+      RETURN_IF_ERROR(connection.Call<Sweep>(cancel).status());
+      return absl::UnavailableError(absl::StrCat("sweep ", id, " ran on the build ", build, ", which no worker has"));
+    }
+    ASSIGN_OR_RETURN(repeat, request.own_workers() ? RunLocally(connection, repeat, worker::AvailableProcessors(), {})
+                                                   : Follow(connection, repeat));
+    ASSIGN_OR_RETURN(const int64_t differing, Compare(connection, id, repeat.id(), [](std::string_view text) {
+                       Print(Printable(text, /*keep_lines=*/true));
+                     }));
+    if (differing > 0)
+      return absl::AbortedError(
+          absl::StrCat(Counted(differing, "point"), " of sweep ", id, " came out differently in sweep ", repeat.id()));
+    Print(absl::StrCat("Sweep ", repeat.id(), " gave the same metrics and artifacts as sweep ", id, ".\n"));
+    return absl::OkStatus();
+  }
+};
+
+struct ListCommand {
+  Target target;
+  std::string owner;
+  int limit = 20;
+
+  void Declare(CLI::App& app) {
+    app.add_option("--user", owner, "Only this user's")->type_name("NAME");
+    app.add_option("--limit", limit, "How many, up to 1000 [20]")
+        ->type_name("N")
+        ->check(CLI::Range(1, 1000).description(""));
+    DeclareTarget(app, target);
+  }
+
+  absl::Status Run() const {
+    ASSIGN_OR_RETURN(const auto session, Session::Open(target));
+    ListSweepsRequest request;
+    request.set_owner(owner);
+    request.set_limit(limit);
+    ASSIGN_OR_RETURN(const SweepList list, session->connection().Call<SweepList>(request));
+    Table table({"sweep", "name", "owner", "state", "points", "pending", "failed", "submitted"});
+    for (const Sweep& sweep : list.sweeps()) {
+      table.Add({absl::StrCat(sweep.id()), sweep.options().name(), sweep.owner(), StateOf(sweep),
+                 absl::StrCat(sweep.points()), absl::StrCat(sweep.pending()), absl::StrCat(sweep.failed()),
+                 Ago(sweep.submitted())});
+    }
+    Print(table.ToString());
+    return absl::OkStatus();
+  }
+};
+
+struct RemoveCommand {
+  Target target;
+  std::vector<int64_t> ids;
+  RemoveRequest request;
+
+  void Declare(CLI::App& app) {
+    app.add_option("SWEEP", ids, "The sweeps' ids")->type_name("");
+    DeclareDuration(
+        app, "--older-than", [this](absl::Duration age) { request.set_older_than_seconds(absl::ToDoubleSeconds(age)); },
+        "Every sweep of yours that ended this long ago; for an admin, everyone's");
+    DeclareTarget(app, target);
+  }
+
+  absl::Status Run() {
+    if (ids.empty() && !request.has_older_than_seconds())
+      return BadInput("name the sweeps to remove, or give --older-than");
+    ASSIGN_OR_RETURN(const auto session, Session::Open(target));
+    request.mutable_sweeps()->Add(ids.begin(), ids.end());
+    ASSIGN_OR_RETURN(const RemoveReply removed, session->connection().Call<RemoveReply>(request));
+    Say("Removed ", Counted(removed.sweeps(), "sweep"), " and ", Counted(removed.files(), "file"), ".");
+    return absl::OkStatus();
+  }
+};
+
+}  // namespace
+
+void AddSweepCommands(Commands& commands) {
+  CLI::App& root = commands.root();
+  commands.Add<ResultsCommand>(root, "results", "Prints a sweep's rows",
+                               "  simyard results 7 --format csv > study.csv\n"
+                               "  simyard results 7 --metrics accepted_load,link_use_max --out artifacts");
+  commands.Add<WatchCommand>(root, "watch", "Shows a sweep's progress until it ends",
+                             "  simyard watch 7 --access me.access");
+  commands.Add<ListCommand>(root, "list", "Lists the newest sweeps", "  simyard list --limit 5");
+  commands.Add<StatusCommand>(root, "status", "Shows how far a sweep is", "  simyard status 7");
+  commands.Add<WhyCommand>(root, "why", "Says why points wait, and groups failures by cause",
+                           "  simyard why 7\n  simyard why 7 12");
+  commands.Add<LogsCommand>(root, "logs", "Shows where a point ran, its error, and what its program printed",
+                            "  simyard logs 7 12");
+  commands.Add<CancelCommand>(root, "cancel", "Cancels a sweep's pending points", "  simyard cancel 7");
+  commands.Add<RetryCommand>(root, "retry", "Queues a sweep's failed and cancelled points again",
+                             "  simyard retry 7 --failed --time-limit 2h");
+  commands.Add<ReproduceCommand>(root, "reproduce", "Computes a sweep again, and compares every metric and artifact",
+                                 "  simyard reproduce 7");
+  commands.Add<RemoveCommand>(root, "remove", "Removes sweeps, and the results and files that no other uses",
+                              "  simyard remove 7 8\n  simyard remove --older-than 90d");
+}
+
+}  // namespace simyard::client

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <stop_token>
+
+namespace simyard::client {
+
+inline constexpr int kInterruptedExit = 130;
+
+// From now on, Ctrl-C, SIGTERM and SIGHUP request a stop on the returned source, and a second Ctrl-C ends the process.
+// Must be called before any other thread starts.
+std::stop_source StopOnSignal();
+
+}  // namespace simyard::client

@@ -1,0 +1,92 @@
+#include "client/slurm.h"
+
+#include <spawn.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "absl/strings/str_replace.h"
+#include "base/digest.h"
+#include "base/status.h"
+#include "rpc/access_file.h"
+
+namespace simyard::client {
+namespace {
+
+// Copies a file into the spool under a name made from its content.
+absl::StatusOr<Path> Snapshot(const Path& file, const Path& spool, std::string_view prefix, int mode) {
+  ASSIGN_OR_RETURN(PendingFile copy, PendingFile::In(spool));
+  Sha256 digest;
+  RETURN_IF_ERROR(ReadChunks(file, [&](std::string_view chunk) {
+    digest.Add(chunk);
+    return copy.Write(chunk);
+  }));
+  const Path path = spool / absl::StrCat(prefix, digest.Hex().substr(0, 16));
+  // Replacing a file that runs on another machine would pull it from under that process.
+  if (access(path.c_str(), F_OK) == 0) return path;
+  if (chmod(copy.path().c_str(), mode) != 0) return FileError(spool);
+  RETURN_IF_ERROR(copy.Commit(path));
+  return path;
+}
+
+std::string ShellWord(const Path& path) {
+  return absl::StrCat("'", absl::StrReplaceAll(path.string(), {{"'", R"('\'')"}}), "'");
+}
+
+absl::Status RunProgram(const std::vector<std::string>& words) {
+  std::vector<char*> arguments;
+  arguments.reserve(words.size() + 1);
+  for (const std::string& word : words) arguments.push_back(const_cast<char*>(word.c_str()));
+  arguments.push_back(nullptr);
+  pid_t child = 0;
+  errno = posix_spawnp(&child, arguments[0], nullptr, nullptr, arguments.data(), environ);
+  if (errno != 0)
+    return absl::UnavailableError(
+        absl::StrCat(FileError(words[0]).message(), "; run this on a login node of the cluster"));
+  int status = 0;
+  TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+  return status == 0 ? absl::OkStatus() : absl::UnavailableError(words[0] + " refused the job");
+}
+
+}  // namespace
+
+absl::Status SubmitToSlurm(const SlurmWorkers& workers) {
+  RETURN_IF_ERROR(rpc::ReadAccessFile(workers.access_file).status());
+  const int64_t minutes = absl::ToInt64Minutes(absl::Ceil(workers.time_limit, absl::Minutes(1)));
+  if (minutes < 1) return BadInput("--time: expected more than 0");
+  const Path spool = std::filesystem::absolute(workers.spool);
+  RETURN_IF_ERROR(MakeDirectories(spool));
+  ASSIGN_OR_RETURN(const Path binary, Snapshot("/proc/self/exe", spool, "simyard-", 0700));
+  ASSIGN_OR_RETURN(const Path access_file, Snapshot(workers.access_file, spool, "access-", 0600));
+
+  // The worker leaves by itself shortly before the limit, so that it can tell a job that never fits from bad luck.
+  const absl::Duration margin = std::min(workers.time_limit / 10, absl::Minutes(1));
+  std::string command =
+      absl::StrCat("exec ", ShellWord(binary), " worker --access ", ShellWord(access_file), " --slots ", workers.slots,
+                   " --name \"slurm-${SLURM_ARRAY_JOB_ID}_${SLURM_ARRAY_TASK_ID}\" --leave-after ",
+                   absl::FormatDuration(workers.time_limit - margin), " --leave-when-idle ",
+                   absl::FormatDuration(workers.leave_when_idle));
+  std::vector<std::string> sbatch = {"sbatch",
+                                     "--parsable",
+                                     "--job-name=simyard-worker",
+                                     "--ntasks=1",
+                                     "--requeue",
+                                     "--open-mode=append",
+                                     absl::StrCat("--array=1-", workers.count),
+                                     absl::StrCat("--cpus-per-task=", workers.slots),
+                                     absl::StrCat("--time=", minutes),
+                                     absl::StrCat("--chdir=", spool.string()),
+                                     "--output=worker-%A_%a.log"};
+  if (workers.memory_limit > 0) {
+    constexpr int64_t kWorkerMebibytes = 256;
+    absl::StrAppend(&command, " --memory-limit ", workers.memory_limit);
+    sbatch.push_back(absl::StrCat("--mem=", (workers.memory_limit >> 20) * workers.slots + kWorkerMebibytes, "M"));
+  }
+  sbatch.append_range(workers.sbatch_arguments);
+  sbatch.push_back("--wrap=" + command);
+  return RunProgram(sbatch);
+}
+
+}  // namespace simyard::client

@@ -1,0 +1,106 @@
+#include "client/sweeps.h"
+
+#include "base/digest.h"
+#include "base/host.h"
+#include "base/status.h"
+#include "client/progress.h"
+
+namespace simyard::client {
+namespace {
+
+constexpr double kProgressSeconds = 0.25;
+
+// Sends each part with `common`, and passes on each reply.
+absl::Status SendParts(rpc::Connection& connection, const Plan& plan, SubmitRequest common, const std::stop_token& stop,
+                       absl::FunctionRef<void(Sweep)> receive) {
+  common.set_request_id(RandomHex(16));
+  common.set_total_points(plan.points);
+  common.mutable_options()->set_name(plan.name);
+  for (const std::string& part : plan.parts) {
+    common.set_first_point(common.first_point() + common.points_size());
+    common.clear_points();
+    if (!common.MergeFromString(part)) return absl::InternalError("the plan is damaged");
+    ASSIGN_OR_RETURN(Sweep reply, connection.Call<Sweep>(common, stop));
+    receive(std::move(reply));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<Sweep> Submit(rpc::Connection& connection, const Plan& plan, SweepOptions options,
+                             const std::stop_token& stop) {
+  std::vector<rpc::Connection::LocalFile> files;
+  files.reserve(plan.files.size());
+  for (const auto& [hash, path] : plan.files) files.push_back({hash, path});
+  RETURN_IF_ERROR(connection.Upload(files, stop));
+  SubmitRequest request;
+  *request.mutable_options() = std::move(options);
+  Sweep sweep;
+  RETURN_IF_ERROR(SendParts(connection, plan, request, stop, [&](Sweep reply) { sweep = std::move(reply); }));
+  return sweep;
+}
+
+absl::StatusOr<int64_t> CountCached(rpc::Connection& connection, const Plan& plan, const SweepOptions& options) {
+  SubmitRequest request;
+  *request.mutable_options() = options;
+  request.set_dry_run(true);
+  int64_t cached = 0;
+  RETURN_IF_ERROR(SendParts(connection, plan, request, {}, [&](const Sweep& counts) { cached += counts.cached(); }));
+  return cached;
+}
+
+absl::StatusOr<Sweep> GetSweep(rpc::Connection& connection, int64_t id) {
+  GetSweepRequest request;
+  request.set_sweep(id);
+  return connection.Call<Sweep>(request);
+}
+
+absl::StatusOr<Sweep> Follow(rpc::Connection& connection, Sweep sweep, const std::stop_token& stop) {
+  GetSweepRequest request;
+  request.set_sweep(sweep.id());
+  request.set_wait_seconds(kProgressSeconds);
+  for (Progress progress(sweep); !sweep.has_finished();) {
+    ASSIGN_OR_RETURN(sweep, connection.Call<Sweep>(request, stop));
+    progress.Show(sweep);
+  }
+  return sweep;
+}
+
+absl::Status ForEachRow(rpc::Connection& connection, ListRowsRequest request,
+                        absl::FunctionRef<absl::Status(const Row&)> visit) {
+  while (true) {
+    ASSIGN_OR_RETURN(const RowPage page, connection.Call<RowPage>(request));
+    for (const Row& row : page.rows()) RETURN_IF_ERROR(visit(row));
+    if (!page.has_next_point()) return absl::OkStatus();
+    request.set_first_point(page.next_point());
+  }
+}
+
+absl::Status FetchArtifact(rpc::Connection& connection, const Artifact& artifact, const File& file) {
+  return artifact.has_hash() ? connection.Download(artifact.hash(), file, {}) : file.Write(artifact.data());
+}
+
+int64_t CancelledPoints(const Sweep& sweep) {
+  return sweep.points() - sweep.pending() - sweep.succeeded() - sweep.failed();
+}
+
+std::string Summary(const Sweep& sweep) {
+  std::string text =
+      absl::StrCat(Counted(sweep.points(), "point"), ": ", sweep.succeeded() + sweep.failed() - sweep.cached(),
+                   " computed, ", sweep.cached(), " cached");
+  if (sweep.pending() > 0) absl::StrAppend(&text, ", ", sweep.pending(), " pending");
+  if (CancelledPoints(sweep) > 0) absl::StrAppend(&text, ", ", CancelledPoints(sweep), " cancelled");
+  if (sweep.failed() > 0) absl::StrAppend(&text, "; ", sweep.failed(), " failed");
+  return text;
+}
+
+absl::Status Verdict(const Sweep& sweep) {
+  if (sweep.failed() > 0)
+    return absl::AbortedError(
+        absl::StrCat(Counted(sweep.failed(), "point"), " failed; `simyard why ", sweep.id(), "` groups them by cause"));
+  if (CancelledPoints(sweep) > 0) return absl::AbortedError(absl::StrCat("sweep ", sweep.id(), " was cancelled"));
+  return absl::OkStatus();
+}
+
+}  // namespace simyard::client

@@ -1,0 +1,23 @@
+cc_library(
+    name = "rpc",
+    srcs = [
+        "access_file.cc",
+        "connection.cc",
+    ],
+    hdrs = [
+        "access_file.h",
+        "connection.h",
+        "protocol.h",
+    ],
+    visibility = [
+        "//bench:__subpackages__",
+        "//client:__pkg__",
+        "//server:__pkg__",
+        "//tests:__subpackages__",
+        "//worker:__pkg__",
+    ],
+    deps = [
+        "//base:system",
+        "//proto:service_proto",
+    ],
+)

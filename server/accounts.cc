@@ -1,0 +1,99 @@
+#include "server/accounts.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "base/digest.h"
+#include "base/host.h"
+#include "base/status.h"
+
+namespace simyard::server {
+namespace {
+
+constexpr size_t kLongestName = 64;
+constexpr size_t kShortestToken = 32;
+
+std::string HashOf(std::string_view token) { return Sha256().Add(token).Bytes(); }
+
+bool IsName(std::string_view name) {
+  return !name.empty() && name.size() <= kLongestName && std::ranges::all_of(name, [](char c) {
+    return absl::ascii_isalnum(c) || std::string_view("._@-").contains(c);
+  });
+}
+
+}  // namespace
+
+std::optional<Account> Accounts::Find(std::string_view token) const {
+  const std::string hash = HashOf(token);
+  const absl::MutexLock lock(mutex_);
+  const auto found = by_hash_.find(hash);
+  return found == by_hash_.end() ? std::nullopt : std::optional(found->second);
+}
+
+void Accounts::Reload() {
+  absl::flat_hash_map<std::string, Account> by_hash;
+  for (Query query = database_.Select("SELECT hash, name, role FROM tokens WHERE NOT revoked"); query.Next();) {
+    by_hash[query.Bytes(0)] = {std::string(query.Bytes(1)), static_cast<Role>(query.Integer(2))};
+  }
+  const absl::MutexLock lock(mutex_);
+  by_hash_.swap(by_hash);
+}
+
+absl::Status Accounts::Add(const Account& account, const std::string& token) {
+  if (!IsName(account.name)) {
+    return BadInput("expected a name of up to ", kLongestName, " letters, digits and ._@-, not ", Quoted(account.name));
+  }
+  if (token.size() < kShortestToken || !Role_IsValid(account.role))
+    return BadInput("the token is too short, or its role unknown");
+  database_.Execute("INSERT OR IGNORE INTO tokens (hash, name, role, created) VALUES (?, ?, ?, ?)", Blob{HashOf(token)},
+                    account.name, account.role, UnixSeconds());
+  Reload();
+  return absl::OkStatus();
+}
+
+absl::Status Accounts::CheckKnown(const std::string& name) {
+  if (database_.SelectInteger("SELECT 1 FROM tokens WHERE name = ?", name)) return absl::OkStatus();
+  return absl::NotFoundError(
+      absl::StrCat("no token has the name ", Quoted(name), "; `simyard token list` shows those there are"));
+}
+
+absl::Status Accounts::Revoke(const std::string& name) {
+  RETURN_IF_ERROR(CheckKnown(name));
+  database_.Execute("UPDATE tokens SET revoked = 1 WHERE name = ?", name);
+  Reload();
+  return absl::OkStatus();
+}
+
+AccountList Accounts::List() {
+  AccountList list;
+  for (Query query = database_.Select("SELECT name, role, created, revoked FROM tokens ORDER BY name, created");
+       query.Next();) {
+    AccountList::Account& account = *list.add_accounts();
+    account.set_name(query.Bytes(0));
+    account.set_role(static_cast<Role>(query.Integer(1)));
+    account.set_created(query.Real(2));
+    account.set_revoked(query.Integer(3) != 0);
+    *account.mutable_quota() = QuotaOf(account.name());
+  }
+  return list;
+}
+
+Quota Accounts::QuotaOf(const std::string& name) {
+  Quota quota;
+  if (Query query = database_.Select("SELECT running, pending FROM quotas WHERE name = ?", name); query.Next()) {
+    quota.set_running(query.Integer(0));
+    quota.set_pending(query.Integer(1));
+  }
+  return quota;
+}
+
+absl::Status Accounts::SetQuota(const std::string& name, const Quota& change) {
+  RETURN_IF_ERROR(CheckKnown(name));
+  if (change.running() < 0 || change.pending() < 0) return BadInput("a quota cannot be negative");
+  Quota quota = QuotaOf(name);
+  quota.MergeFrom(change);
+  database_.Execute("INSERT OR REPLACE INTO quotas VALUES (?, ?, ?)", name, quota.running(), quota.pending());
+  return absl::OkStatus();
+}
+
+}  // namespace simyard::server

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/synchronization/mutex.h"
+#include "proto/messages.pb.h"
+#include "server/database.h"
+
+namespace simyard::server {
+
+struct Account {
+  std::string name;
+  Role role = VIEWER;
+
+  // The one user whose work this account may touch; empty if it may touch anyone's.
+  std::string Scope() const { return role == USER ? name : ""; }
+};
+
+// Tokens, which are stored only as hashes, and quotas. All but Find must run inside the database's Read or Write.
+class Accounts {
+ public:
+  explicit Accounts(Database& database) : database_(database) {}
+
+  // Whose token this is, unless it is unknown or revoked. Never waits for the database.
+  std::optional<Account> Find(std::string_view token) const;
+  void Reload();
+
+  absl::Status Add(const Account& account, const std::string& token);
+  absl::Status Revoke(const std::string& name);
+  AccountList List();
+
+  Quota QuotaOf(const std::string& name);
+  absl::Status SetQuota(const std::string& name, const Quota& change);
+
+ private:
+  absl::Status CheckKnown(const std::string& name);
+
+  Database& database_;
+  mutable absl::Mutex mutex_;
+  absl::flat_hash_map<std::string, Account> by_hash_ ABSL_GUARDED_BY(mutex_);
+};
+
+}  // namespace simyard::server

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "proto/messages.pb.h"
+
+namespace simyard::server {
+
+// The server's Prometheus metrics. No label takes its values from users, except the ids of the oldest few sweeps.
+class Monitor {
+ public:
+  // What is read when Prometheus asks.
+  struct Snapshot {
+    std::vector<Sweep> sweeps;  // The unfinished ones, oldest first.
+    WorkerList workers;
+    int64_t free_bytes = 0;
+    double certificate_expires = 0;
+  };
+
+  Monitor();
+  ~Monitor();
+
+  // Serves GET /metrics until Stop, and returns the port.
+  absl::StatusOr<int> Serve(const std::string& address, std::function<Snapshot()> snapshot);
+  void Stop();
+
+  void Submitted(int64_t points, int64_t cached);
+  void Leased(int jobs, double waited_seconds);
+  void Finished(const Outcome& outcome);
+  void Retried(Outcome::Kind kind);
+  void Committed(double seconds);
+  void CommitFailed();
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace simyard::server

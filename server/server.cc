@@ -1,0 +1,178 @@
+#include "server/server.h"
+
+#include <unistd.h>
+
+#include <thread>
+
+#include "absl/strings/numbers.h"
+#include "absl/synchronization/notification.h"
+#include "base/host.h"
+#include "base/status.h"
+#include "grpcpp/ext/proto_server_reflection_plugin.h"
+#include "grpcpp/health_check_service_interface.h"
+#include "grpcpp/security/server_credentials.h"
+#include "grpcpp/server.h"
+#include "grpcpp/server_builder.h"
+#include "rpc/access_file.h"
+#include "rpc/protocol.h"
+#include "server/lab.h"
+#include "server/service.h"
+
+namespace simyard::server {
+namespace {
+
+// Workers try to reconnect at least once a second.
+constexpr int kTicksToReclaim = 3;
+constexpr double kRenewWithinSeconds = 90 * 86400.0;
+
+struct HostAndPort {
+  std::string host;
+  int port = 0;
+
+  std::string ToString() const { return absl::StrCat(host, ":", port); }
+};
+
+// A missing host means loopback.
+absl::StatusOr<HostAndPort> ParseAddress(std::string_view option, std::string_view text) {
+  const size_t colon = text.rfind(':');
+  HostAndPort address{std::string(colon == std::string_view::npos ? "" : text.substr(0, colon))};
+  const bool bracketed = address.host.starts_with('[');
+  if (!absl::SimpleAtoi(text.substr(colon + 1), &address.port) || address.port < 0 || address.port > 65535 ||
+      address.host.find_first_of(bracketed ? "/, " : ":/, ") != std::string::npos || address.host.starts_with("unix")) {
+    return BadInput(option, ": expected HOST:PORT, not ", Quoted(text));
+  }
+  if (address.host.empty() || address.host == "localhost") address.host = "127.0.0.1";
+  return address;
+}
+
+std::shared_ptr<grpc::ServerCredentials> TlsCredentials(const Certificates& certificates) {
+  // The files are watched, so that a renewed certificate is used without a restart.
+  grpc::experimental::TlsServerCredentialsOptions options(
+      std::make_shared<grpc::experimental::FileWatcherCertificateProvider>(
+          certificates.server_key(), certificates.server_certificate(), /*refresh_interval_sec=*/2));
+  options.watch_identity_key_cert_pairs();
+  return grpc::experimental::TlsServerCredentials(options);
+}
+
+class RunningServer : public Server {
+ public:
+  explicit RunningServer(std::unique_ptr<Lab> lab) : lab_(std::move(lab)), service_(MakeService(*lab_)) {}
+
+  ~RunningServer() override {
+    stopping_.Notify();
+    lab_->Close();
+    lab_->monitor.Stop();
+    // Every call may be repeated, so those under way are simply cut off.
+    if (grpc_ != nullptr) grpc_->Shutdown(std::chrono::system_clock::now());
+  }
+
+  const Addresses& addresses() const override { return addresses_; }
+
+  absl::Status Listen(const Path& socket, const std::optional<Addresses>& addresses) {
+    HostAndPort listen;
+    if (addresses) {
+      ASSIGN_OR_RETURN(listen, ParseAddress("--listen", addresses->listen));
+      RETURN_IF_ERROR(ServeMetrics(addresses->http));
+      RETURN_IF_ERROR(lab_->RenewCertificate());
+      lab_->reclaiming = !lab_->scheduler.idle();
+      grpc::EnableDefaultHealthCheckService(true);
+      grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+    }
+    grpc::ServerBuilder builder;
+    builder.RegisterService(service_.get());
+    builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+    builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 3 * rpc::kKeepaliveMilliseconds);
+    builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, rpc::kKeepaliveMilliseconds / 2);
+    builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+    // Otherwise a thread is started and ended for nearly every call.
+    builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, 8);
+    unlink(socket.c_str());
+    builder.AddListeningPort("unix:" + socket.string(), grpc::experimental::LocalServerCredentials(UDS));
+    const std::string wanted = listen.ToString();
+    if (addresses) builder.AddListeningPort(wanted, TlsCredentials(lab_->certificates), &listen.port);
+    grpc_ = builder.BuildAndStart();
+    if (grpc_ == nullptr) {
+      return absl::FailedPreconditionError(
+          addresses
+              ? absl::StrCat("cannot listen on ", wanted, ": the port is in use, or the address is not this machine's")
+              : absl::StrCat("cannot make a socket in ", lab_->directory.string(),
+                             "; use a --dir on another file system"));
+    }
+    if (addresses) RETURN_IF_ERROR(Advertise(listen, addresses->advertise));
+    ticker_ = std::jthread([this] { TickUntilStopped(); });
+    return absl::OkStatus();
+  }
+
+ private:
+  absl::Status ServeMetrics(const std::string& address) {
+    ASSIGN_OR_RETURN(HostAndPort http, ParseAddress("--http", address));
+    ASSIGN_OR_RETURN(http.port, lab_->monitor.Serve(http.ToString(), [&lab = *lab_] { return lab.Snapshot(); }));
+    addresses_.http = http.ToString();
+    return absl::OkStatus();
+  }
+
+  absl::Status Advertise(HostAndPort listen, const std::string& advertise) {
+    addresses_.listen = listen.ToString();
+    if (listen.host == "0.0.0.0" || listen.host == "[::]") listen.host = HostName();
+    if (!advertise.empty()) {
+      const bool has_port = advertise.contains(':') && !advertise.ends_with(']');
+      ASSIGN_OR_RETURN(listen,
+                       ParseAddress("--advertise", has_port ? advertise : absl::StrCat(advertise, ":", listen.port)));
+    }
+    addresses_.advertise = listen.ToString();
+    Access access;
+    access.set_address(addresses_.advertise);
+    ASSIGN_OR_RETURN(*access.mutable_certificate(), lab_->certificates.AuthorityPem());
+    RETURN_IF_ERROR(lab_->Read([&] {
+      lab_->public_access = access;
+      return absl::OkStatus();
+    }));
+    RETURN_IF_ERROR(KeepAccessFile(kAdminAccessName, {"admin", ADMIN}, access));
+    return KeepAccessFile(kWorkerAccessName, {"worker", WORKER}, access);
+  }
+
+  // Keeps the file's token if it still counts, and brings the rest up to date.
+  absl::Status KeepAccessFile(const char* name, const Account& account, Access access) {
+    const Path path = lab_->directory / name;
+    const Access old = rpc::ReadAccessFile(path).value_or(Access());
+    const std::optional<Account> holder = lab_->accounts.Find(old.token());
+    const bool valid = holder && holder->role == account.role;
+    if (valid && old.address() == access.address() && old.certificate() == access.certificate())
+      return absl::OkStatus();
+    access.set_token(valid ? old.token() : rpc::NewToken());
+    RETURN_IF_ERROR(lab_->Write([&] { return lab_->accounts.Add(account, access.token()); }));
+    return rpc::WriteAccessFile(path, access);
+  }
+
+  void TickUntilStopped() {
+    for (int ticks = 1; !stopping_.WaitForNotificationWithTimeout(absl::Seconds(1)); ++ticks) {
+      absl::Status status = lab_->Write([&] {
+        if (ticks >= kTicksToReclaim && lab_->reclaiming.exchange(false)) lab_->scheduler.Reload();
+        lab_->scheduler.Tick();
+        return absl::OkStatus();
+      });
+      const double expires = lab_->certificate_expires;
+      if (expires > 0 && expires - UnixSeconds() < kRenewWithinSeconds) status.Update(lab_->RenewCertificate());
+      if (!status.ok()) Say("error: ", status.message());
+    }
+  }
+
+  std::unique_ptr<Lab> lab_;
+  std::unique_ptr<grpc::Service> service_;
+  std::unique_ptr<grpc::Server> grpc_;
+  Addresses addresses_;
+  absl::Notification stopping_;
+  std::jthread ticker_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Server>> Server::Start(const StoreDirectory& store,
+                                                      const std::optional<Addresses>& addresses) {
+  ASSIGN_OR_RETURN(auto lab, Lab::Open(store.path()));
+  auto server = std::make_unique<RunningServer>(std::move(lab));
+  RETURN_IF_ERROR(server->Listen(store.socket(), addresses));
+  return server;
+}
+
+}  // namespace simyard::server

@@ -1,0 +1,110 @@
+// The calls of workers, and about them.
+
+#include <algorithm>
+
+#include "base/status.h"
+#include "base/text.h"
+#include "rpc/protocol.h"
+#include "server/lab.h"
+
+namespace simyard::server {
+namespace {
+
+constexpr int kMostFingerprints = 16;
+constexpr int kMostSlots = 4096;
+
+absl::Status CheckIdentity(const WorkerIdentity& worker) {
+  if (worker.id().empty() || worker.fingerprints_size() > kMostFingerprints || worker.slots() < 0 ||
+      worker.slots() > kMostSlots || worker.ByteSizeLong() > 5 * rpc::kMostNameBytes) {
+    return BadInput("a worker needs an id, a short name, and at most ", kMostSlots, " slots");
+  }
+  return absl::OkStatus();
+}
+
+// A result that cannot be stored becomes the worker's fault, so that it does not hold up the others of its batch.
+std::optional<JobResult> FaultIn(const JobResult& result, const FileStore& files) {
+  const auto unfit = [&](const Artifact& artifact) {
+    return !rpc::IsArtifactName(artifact.name()) || (artifact.has_hash() && !files.Claim(artifact.hash()));
+  };
+  if (Outcome::Kind_IsValid(result.outcome().kind()) && result.ByteSizeLong() <= rpc::kMostItemBytes &&
+      std::ranges::none_of(result.artifacts().files(), unfit)) {
+    return std::nullopt;
+  }
+  JobResult fault;
+  fault.set_job(result.job());
+  fault.set_key(result.key());
+  fault.mutable_outcome()->set_kind(Outcome::WORKER_FAULT);
+  fault.mutable_outcome()->set_error(
+      "the worker's result was too large, or had an artifact that was misnamed or not uploaded");
+  return fault;
+}
+
+}  // namespace
+
+absl::StatusOr<LeaseReply> Handle(Lab& lab, const Caller& caller, const LeaseRequest& request) {
+  RETURN_IF_ERROR(CheckIdentity(request.worker()));
+  const absl::Time deadline = WaitDeadline(request.wait_seconds());
+  LeaseReply reply;
+  while (!caller.gone()) {
+    if (lab.closed) return absl::UnavailableError("the server is stopping");
+    uint64_t seen = 0;
+    RETURN_IF_ERROR(lab.Read([&] {
+      Worker& worker = lab.roster.HearFrom(caller, request.worker());
+      reply.set_drain(worker.draining);
+      reply.set_set_aside(worker.set_aside);
+      if (worker.TakesJobs() && (!lab.reclaiming || request.worker().has_sweep())) {
+        lab.scheduler.Lease(worker, std::min(request.most_jobs(), rpc::kMostJobsInLease), reply);
+      }
+      seen = lab.scheduler.openings();
+      return absl::OkStatus();
+    }));
+    if (!reply.jobs().empty() || reply.drain() || absl::Now() >= deadline) break;
+    lab.openings.Await(seen, deadline);
+  }
+  return reply;
+}
+
+absl::StatusOr<ReportReply> Handle(Lab& lab, const Caller& caller, const ReportRequest& request) {
+  RETURN_IF_ERROR(CheckIdentity(request.worker()));
+  ReportReply reply;
+  // Leases are renewed apart from the write, so that they hold even while the disk is full.
+  RETURN_IF_ERROR(lab.Read([&] {
+    Worker& worker = lab.roster.HearFrom(caller, request.worker());
+    for (const ReportRequest::Held& held : request.held()) {
+      if (!lab.scheduler.Renew(worker, held)) reply.add_unwanted(held.job());
+    }
+    for (const int64_t job : request.handed_back()) lab.scheduler.HandBack(worker, job);
+    reply.set_drain(worker.draining);
+    return absl::OkStatus();
+  }));
+  if (request.results().empty() && !request.leaving()) return reply;
+
+  std::vector<std::optional<JobResult>> faults;
+  for (const JobResult& result : request.results()) faults.push_back(FaultIn(result, lab.files));
+  RETURN_IF_ERROR(lab.Write([&] {
+    Worker& worker = lab.roster.HearFrom(caller, request.worker());
+    for (int i = 0; i < request.results_size(); ++i)
+      lab.scheduler.Accept(worker, faults[i] ? *faults[i] : request.results(i));
+    if (request.leaving()) {
+      worker.left = true;
+      for (const int64_t job : std::vector(worker.held.begin(), worker.held.end())) lab.scheduler.HandBack(worker, job);
+    }
+    return absl::OkStatus();
+  }));
+  return reply;
+}
+
+absl::StatusOr<WorkerList> Handle(Lab& lab, const Caller& /*caller*/, const ListWorkersRequest& /*request*/) {
+  return Locked(lab, &Lab::Read, [&]() -> absl::StatusOr<WorkerList> { return lab.roster.List(); });
+}
+
+absl::StatusOr<WorkerList> Handle(Lab& lab, const Caller& caller, const DrainRequest& request) {
+  return Locked(lab, &Lab::Read, [&]() -> absl::StatusOr<WorkerList> {
+    WorkerList drained = lab.roster.Drain(caller, request.worker());
+    if (!drained.workers().empty() || request.worker().empty()) return drained;
+    return absl::NotFoundError(absl::StrCat("you have no worker ", Quoted(request.worker()),
+                                            " to drain; `simyard workers` shows those there are"));
+  });
+}
+
+}  // namespace simyard::server

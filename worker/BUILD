@@ -1,0 +1,25 @@
+cc_library(
+    name = "worker",
+    srcs = [
+        "backlog.cc",
+        "input_cache.cc",
+        "input_cache.h",
+        "job_process.cc",
+        "pipe.cc",
+        "pipe.h",
+        "runner.cc",
+        "runner.h",
+        "worker.cc",
+    ],
+    hdrs = [
+        "backlog.h",
+        "job_process.h",
+        "worker.h",
+    ],
+    visibility = ["//client:__pkg__"],
+    deps = [
+        "//proto:runner_proto",
+        "//rpc",
+        "//sim",
+    ],
+)

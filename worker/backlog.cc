@@ -1,0 +1,142 @@
+#include "worker/backlog.h"
+
+#include <algorithm>
+
+#include "absl/container/flat_hash_set.h"
+#include "rpc/protocol.h"
+
+namespace simyard::worker {
+namespace {
+
+constexpr double kBatchSeconds = 0.05;
+constexpr absl::Duration kStalledAfter = absl::Milliseconds(300);
+constexpr absl::Duration kLongestCollect = absl::Milliseconds(50);
+// While results cannot be reported, no more jobs are leased.
+constexpr size_t kMostResultBytes = 16 * rpc::kBatchBytes;
+
+template <typename Predicate>
+void AwaitFor(absl::Mutex& mutex, const Predicate& holds, absl::Duration longest = absl::InfiniteDuration()) {
+  mutex.AwaitWithTimeout(absl::Condition(&holds), longest);
+}
+
+}  // namespace
+
+// How many jobs should wait here besides those that run.
+int Backlog::Spare() const {
+  const double for_time = static_cast<double>(slots_.size()) * kBatchSeconds / std::max(job_seconds_, 1e-6);
+  return std::min(streak_, static_cast<int>(std::min<double>(for_time, rpc::kMostJobsInLease)));
+}
+
+int Backlog::Wanted() const {
+  const auto waiting = static_cast<int>(waiting_.size());
+  const int idle = static_cast<int>(slots_.size()) - busy_;
+  if (result_bytes_ > kMostResultBytes || waiting >= idle + (Spare() + 1) / 2) return 0;
+  return idle + Spare() - waiting;
+}
+
+std::optional<Backlog::Demand> Backlog::AwaitDemand() {
+  const absl::MutexLock lock(mutex_);
+  AwaitFor(mutex_, [&]() ABSL_NO_THREAD_SAFETY_ANALYSIS { return closed_ || Wanted() > 0; });
+  if (closed_) return std::nullopt;
+  return Demand{Wanted(), Spare() == 0};
+}
+
+void Backlog::Add(google::protobuf::RepeatedPtrField<LeasedJob>& jobs) {
+  const absl::MutexLock lock(mutex_);
+  if (jobs.empty()) streak_ = 0;
+  if (!jobs.empty()) last_leased_ = absl::Now();
+  std::ranges::move(jobs, std::back_inserter(waiting_));
+  if (closed_) HandBackWaiting();
+}
+
+std::optional<LeasedJob> Backlog::Take(int slot) {
+  const absl::MutexLock lock(mutex_);
+  AwaitFor(mutex_, [&]() ABSL_NO_THREAD_SAFETY_ANALYSIS { return closed_ || !waiting_.empty(); });
+  if (closed_) return std::nullopt;
+  LeasedJob job = std::move(waiting_.front());
+  waiting_.pop_front();
+  slots_[slot] = {.job = job.id(), .started = absl::Now(), .busy = true};
+  ++busy_;
+  return job;
+}
+
+bool Backlog::Progress(int slot, double done) {
+  const absl::MutexLock lock(mutex_);
+  slots_[slot].done = done;
+  return !slots_[slot].unwanted;
+}
+
+void Backlog::Finish(int slot, std::optional<JobResult> result) {
+  const absl::MutexLock lock(mutex_);
+  last_active_ = absl::Now();
+  slots_[slot].busy = false;
+  --busy_;
+  if (!result) return handed_back_.push_back(slots_[slot].job);
+  job_seconds_ += (absl::ToDoubleSeconds(last_active_ - slots_[slot].started) - job_seconds_) / 8;
+  // A worker that fails its jobs fails them quickly, and should not get more for it.
+  streak_ = result->outcome().kind() > Outcome::FAILED ? 0 : std::min(streak_ + 1, rpc::kMostJobsInLease);
+  result_bytes_ += result->ByteSizeLong();
+  results_.push_back(*std::move(result));
+}
+
+void Backlog::HandBackWaiting() {
+  for (const LeasedJob& job : waiting_) handed_back_.push_back(job.id());
+  waiting_.clear();
+  streak_ = 0;
+}
+
+void Backlog::Collect(ReportRequest& report) {
+  const absl::MutexLock lock(mutex_);
+  // While a batch is being worked through, its results are sent together.
+  AwaitFor(
+      mutex_,
+      [&]() ABSL_NO_THREAD_SAFETY_ANALYSIS {
+        return (closed_ && busy_ == 0) || !handed_back_.empty() || result_bytes_ >= rpc::kBatchBytes ||
+               (!results_.empty() && waiting_.empty());
+      },
+      kLongestCollect);
+  if (!waiting_.empty() && absl::Now() - last_leased_ > kStalledAfter) HandBackWaiting();
+  report.mutable_handed_back()->Add(handed_back_.begin(), handed_back_.end());
+  handed_back_.clear();
+  for (size_t bytes = report.ByteSizeLong(); !results_.empty() && bytes < rpc::kBatchBytes; results_.pop_front()) {
+    const size_t size = results_.front().ByteSizeLong();
+    bytes += size;
+    result_bytes_ -= size;
+    *report.add_results() = std::move(results_.front());
+  }
+}
+
+void Backlog::ListHeld(ReportRequest& report) const {
+  const absl::MutexLock lock(mutex_);
+  for (const LeasedJob& job : waiting_) report.add_held()->set_job(job.id());
+  for (const JobResult& result : results_) report.add_held()->set_job(result.job());
+  for (const JobResult& result : report.results()) report.add_held()->set_job(result.job());
+  for (const Slot& slot : slots_) {
+    if (!slot.busy) continue;
+    ReportRequest::Held& held = *report.add_held();
+    held.set_job(slot.job);
+    held.set_done(slot.done);
+  }
+}
+
+void Backlog::Drop(const google::protobuf::RepeatedField<int64_t>& unwanted) {
+  if (unwanted.empty()) return;
+  const absl::flat_hash_set<int64_t> jobs(unwanted.begin(), unwanted.end());
+  const absl::MutexLock lock(mutex_);
+  std::erase_if(waiting_, [&](const LeasedJob& job) { return jobs.contains(job.id()); });
+  for (Slot& slot : slots_) slot.unwanted |= jobs.contains(slot.job);
+}
+
+absl::Duration Backlog::IdleFor() const {
+  const absl::MutexLock lock(mutex_);
+  return busy_ > 0 || !waiting_.empty() || !results_.empty() ? absl::ZeroDuration() : absl::Now() - last_active_;
+}
+
+void Backlog::Close(bool abandon) {
+  const absl::MutexLock lock(mutex_);
+  closed_ = true;
+  HandBackWaiting();
+  for (Slot& slot : slots_) slot.unwanted |= abandon;
+}
+
+}  // namespace simyard::worker
