@@ -143,7 +143,7 @@ struct ImportBooksimCommand {
 
   void Declare(CLI::App& app) {
     app.add_option("FILE", file, "A BookSim 2 configuration")->required()->type_name("");
-    app.add_option("KEY=VALUE", overrides, "Overrides, as on BookSim's command line")->type_name("");
+    app.add_option("OVERRIDE", overrides, "KEY=VALUE, as on BookSim's command line")->type_name("");
     app.add_flag("--approximate", approximate, "Prints a spec even though some keys cannot be honoured");
   }
 

@@ -1,0 +1,24 @@
+# A first look at Simyard. Each document is one experiment; `simyard describe` lists every key.
+
+# Latency against load on an 8x8 mesh, under two patterns.
+name: load-curve
+noc:
+  mesh: {width: 8, height: 8}
+  router: {virtual_channels: 4, buffer_flits: 8}
+  traffic: {packet_flits: 5}
+sweep:
+  matrix:
+    noc.traffic.pattern: [uniform, bitcomp]
+    noc.traffic.load: {from: 0.1, to: 0.4, step: 0.1}
+---
+# Tasks find one of 16 shared cores, while one quarter of the chip issues most of them.
+name: task-policies
+noc:
+  mesh: {width: 16, height: 16}
+  tasks:
+    placement: {rule: grid}
+    regions: [{weight: 4}]
+    load: 0.4
+sweep:
+  matrix:
+    noc.tasks.policy: [apf, apf_max, nearest, random, oracle]
