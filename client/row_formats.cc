@@ -151,7 +151,7 @@ std::string ShortKey(const std::string& key, const Names& keys) {
 // Enough for four digits of the column's largest value.
 int DecimalsFor(double largest) {
   int decimals = 0;
-  for (double scaled = largest; scaled > 0 && scaled < 1000; scaled *= 10) ++decimals;
+  for (; largest > 0 && largest < 1000; ++decimals) largest *= 10;
   return decimals;
 }
 

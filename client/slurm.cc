@@ -23,7 +23,7 @@ absl::StatusOr<Path> Snapshot(const Path& file, const Path& spool, std::string_v
     digest.Add(chunk);
     return copy.Write(chunk);
   }));
-  const Path path = spool / absl::StrCat(prefix, digest.Hex().substr(0, 16));
+  Path path = spool / absl::StrCat(prefix, digest.Hex().substr(0, 16));
   // Replacing a file that runs on another machine would pull it from under that process.
   if (access(path.c_str(), F_OK) == 0) return path;
   if (chmod(copy.path().c_str(), mode) != 0) return FileError(spool);

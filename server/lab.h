@@ -106,7 +106,7 @@ absl::Time WaitDeadline(double seconds);
 template <typename Work>
 auto Locked(Lab& lab, absl::Status (Lab::*run)(Database::Work), Work work) -> decltype(work()) {
   decltype(work()) result = absl::UnknownError("");
-  const absl::Status status = (lab.*run)([&] { return (result = work()).status(); });
+  absl::Status status = (lab.*run)([&] { return (result = work()).status(); });
   if (!status.ok()) return status;
   return result;
 }

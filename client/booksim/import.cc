@@ -34,6 +34,7 @@ const std::map<std::string_view, std::string_view> kDefaults = {{"topology", "to
                                                                 {"vc_allocator", "islip"},
                                                                 {"sw_allocator", "islip"},
                                                                 {"alloc_iters", "1"},
+                                                                {"arb_type", "round_robin"},
                                                                 {"input_speedup", "1"},
                                                                 {"traffic", "uniform"},
                                                                 {"injection_rate", "0.1"},
@@ -72,7 +73,7 @@ const std::map<std::string_view, std::string_view> kFixed = {{"subnets", "1"},
                                                              {"sw_alloc_delay", "1"},
                                                              {"st_prepare_delay", "0"},
                                                              {"st_final_delay", "1"},
-                                                             {"arb_type", "round_robin"},
+
                                                              {"classes", "1"},
                                                              {"priority", "none"},
                                                              {"use_read_write", "0"},
@@ -214,7 +215,7 @@ class Importer {
     const std::vector<std::string> parts = Words(Text(key), "()");
     if (!parts.empty() && parts[0] == "islip") {
       return absl::StrCat("    ", ours, "_allocator: islip\n    ", ours,
-                          "_iterations: ", parts.size() > 1 ? parts[1] : absl::StrCat(Whole("alloc_iters")), "\n");
+                          "_iterations: ", parts.size() > 1 ? parts[1] : "1", "\n");
     }
     if (Text(key) != "separable_input_first" && Text(key) != "separable_input_first(round_robin)") {
       Refuse(key, "only islip and separable_input_first are modelled");
@@ -223,6 +224,13 @@ class Importer {
   }
 
   std::string Router() {
+    // BookSim's router makes its allocators without the configuration, so they never see these two.
+    if (Whole("alloc_iters") != 1) {
+      result_.notes.push_back(Where("alloc_iters") +
+                              ": has no effect in BookSim's router, nor here; islip(N) gives N iterations in both");
+    }
+    if (Text("arb_type") != "round_robin")
+      result_.notes.push_back(Where("arb_type") + ": has no effect in BookSim's router, nor here");
     if (Whole("routing_delay") > 1) Refuse("routing_delay", "above 1, BookSim's routers take other cycles than these");
     if (torus() && Whole("num_vcs") % 2 == 1)
       Refuse("num_vcs", "BookSim gives the middle VC to both sides of the dateline, and this gives it to one");
@@ -249,7 +257,7 @@ class Importer {
   }
 
   std::string Pattern() {
-    const std::string text = Text("traffic");
+    std::string text = Text("traffic");
     if (std::ranges::contains(Words("uniform bitcomp bitrev shuffle tornado neighbor"), text) ||
         (text == "transpose" && Whole("n") == 2))
       return text;

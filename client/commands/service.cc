@@ -139,14 +139,15 @@ struct WorkersCommand : TargetCommand {
   absl::Status Run() const { return PrintWorkers(CallOnce<WorkerList>(target, ListWorkersRequest())); }
 };
 
-struct DrainCommand : TargetCommand {
+struct DrainCommand {
+  Target target;
   DrainRequest request;
   bool all = false;
 
   void Declare(CLI::App& app) {
     CLI::Option* name = app.add_option("WORKER", *request.mutable_worker(), "Its id or name")->type_name("");
     app.add_flag("--all", all, "Every worker of yours; for an admin, every worker")->excludes(name);
-    TargetCommand::Declare(app);
+    DeclareTarget(app, target);
   }
 
   absl::Status Run() const {
@@ -187,7 +188,8 @@ struct SlurmCommand {
   }
 };
 
-struct AddTokenCommand : TargetCommand {
+struct AddTokenCommand {
+  Target target;
   AddTokenRequest request;
   std::string role_name = "user";
   std::string file;
@@ -196,7 +198,7 @@ struct AddTokenCommand : TargetCommand {
     app.add_option("NAME", *request.mutable_name(), "Whose it is")->required()->type_name("");
     app.add_option("--role", role_name, "viewer, user, worker or admin [user]")->type_name("ROLE");
     app.add_option("-o,--output", file, "The access file to write [NAME.access]")->type_name("FILE");
-    TargetCommand::Declare(app);
+    DeclareTarget(app, target);
   }
 
   absl::Status Run() {
@@ -217,12 +219,13 @@ struct AddTokenCommand : TargetCommand {
   }
 };
 
-struct RevokeCommand : TargetCommand {
+struct RevokeCommand {
+  Target target;
   RevokeRequest request;
 
   void Declare(CLI::App& app) {
     app.add_option("NAME", *request.mutable_name(), "Whose tokens")->required()->type_name("");
-    TargetCommand::Declare(app);
+    DeclareTarget(app, target);
   }
 
   absl::Status Run() const { return CallOnce<Done>(target, request).status(); }
@@ -243,7 +246,8 @@ struct ListTokensCommand : TargetCommand {
   }
 };
 
-struct QuotaCommand : TargetCommand {
+struct QuotaCommand {
+  Target target;
   SetQuotaRequest request;
 
   void Declare(CLI::App& app) {
@@ -257,7 +261,7 @@ struct QuotaCommand : TargetCommand {
            "--pending", [quota](int64_t points) { quota->set_pending(points); },
            "Points that may be pending; 0 for no limit")
         ->type_name("N");
-    TargetCommand::Declare(app);
+    DeclareTarget(app, target);
   }
 
   absl::Status Run() const {
@@ -267,12 +271,13 @@ struct QuotaCommand : TargetCommand {
   }
 };
 
-struct BackupCommand : TargetCommand {
+struct BackupCommand {
+  Target target;
   std::string backup;
 
   void Declare(CLI::App& app) {
     app.add_option("BACKUP", backup, "A new directory")->required()->type_name("");
-    TargetCommand::Declare(app);
+    DeclareTarget(app, target);
   }
 
   absl::Status Run() const {

@@ -25,7 +25,7 @@ absl::StatusOr<std::string> InputFiles::HashOf(const std::string& written) {
     digest.Add(chunk);
     return absl::OkStatus();
   }));
-  const std::string hash = hashes_[written] = digest.Hex();
+  std::string hash = hashes_[written] = digest.Hex();
   by_hash_.try_emplace(hash, path);
   return hash;
 }

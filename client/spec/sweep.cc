@@ -154,7 +154,7 @@ class SweepParser {
     std::vector<Step> points;
     const YamlNode* const list = sweep.Find(name);
     if (list == nullptr) return points;
-    const absl::Status misshapen =
+    absl::Status misshapen =
         BadInput(list->place, ": sweep.", name, ": expected a list of mappings, such as [{seed: 3}]");
     if (list->kind != Kind::kList) return misshapen;
     for (const YamlNode::Pointer& item : list->items) {
