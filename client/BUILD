@@ -86,6 +86,7 @@ cc_library(
     name = "main",
     srcs = [
         "commands/command.h",
+        "commands/esca.cc",
         "commands/experiments.cc",
         "commands/options.cc",
         "commands/options.h",
@@ -96,5 +97,9 @@ cc_library(
     # Nothing here is hot, and the argument parser is slow to optimize.
     copts = ["-O0"],
     visibility = ["//:__pkg__"],
-    deps = [":client"],
+    deps = [
+        ":client",
+        "//proto:spec_proto",
+        "//sim/esca:debugger",
+    ],
 )

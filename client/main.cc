@@ -59,6 +59,7 @@ int Main(int argc, char** argv) {
   AddExperimentCommands(commands);
   AddSweepCommands(commands);
   AddServiceCommands(commands);
+  AddEscaCommands(commands);
   app.require_subcommand(1);
   if (argc == 1) {
     Say(app.help());

@@ -22,3 +22,12 @@ noc:
 sweep:
   matrix:
     noc.tasks.policy: [apf, apf_max, nearest, random, oracle]
+---
+# A 4096-point FFT on SIMD arrays of 16 and 256 PEs, in each precision.
+name: fft
+esca:
+  fft: {points: 4096}
+sweep:
+  matrix:
+    esca.preset: [cell_match_16, gpu_match_256]
+    esca.fft.precision: [fixed16, single, double]

@@ -5,6 +5,11 @@ package(default_visibility = ["//visibility:public"])
 cc_proto(name = "options")
 
 cc_proto(
+    name = "esca",
+    imports = ["options"],
+)
+
+cc_proto(
     name = "ndp",
     imports = ["options"],
 )
@@ -35,6 +40,7 @@ cc_library(
 cc_proto(
     name = "spec",
     imports = [
+        "esca",
         "ndp",
         "noc",
         "options",

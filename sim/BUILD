@@ -1,6 +1,7 @@
 load("//tools:fingerprint.bzl", "fingerprint")
 
 ENGINES = [
+    "esca",
     "ndp",
     "noc",
 ]

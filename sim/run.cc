@@ -5,6 +5,8 @@
 
 #include "base/status.h"
 #include "proto/spec.pb.h"
+#include "sim/esca/engine.h"
+#include "sim/esca_fingerprint.h"
 #include "sim/ndp/engine.h"
 #include "sim/ndp_fingerprint.h"
 #include "sim/noc/engine.h"
@@ -62,6 +64,7 @@ constexpr Engine MakeEngine(Spec::EngineCase choice, const char* hash) {
 constexpr Engine kEngines[] = {
     MakeEngine<&Spec::noc, noc::Validate, noc::Run>(Spec::kNoc, kNocFingerprint),
     MakeEngine<&Spec::ndp, ndp::Validate, ndp::Run>(Spec::kNdp, kNdpFingerprint),
+    MakeEngine<&Spec::esca, esca::Validate, esca::Run>(Spec::kEsca, kEscaFingerprint),
 };
 
 const Engine& EngineOf(const Message& spec) {

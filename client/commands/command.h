@@ -43,5 +43,6 @@ class Commands {
 void AddExperimentCommands(Commands& commands);
 void AddSweepCommands(Commands& commands);
 void AddServiceCommands(Commands& commands);
+void AddEscaCommands(Commands& commands);
 
 }  // namespace simyard::client

@@ -1,0 +1,8 @@
+filegroup(
+    name = "esca",
+    srcs = glob(
+        ["*"],
+        exclude = ["BUILD"],
+    ),
+    visibility = ["//visibility:public"],
+)

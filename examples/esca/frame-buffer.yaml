@@ -1,0 +1,9 @@
+# Twiddles from each PE's table, by broadcast, and from the frame buffer.
+name: esca-frame-buffer
+esca:
+  fft: {precision: double, write_spectrum: false}
+sweep:
+  matrix:
+    esca.preset: [prototype_16, cell_match_16, gpu_match_256]
+    esca.fft.points: [8192, 65536]
+    esca.fft.twiddles: [tables, broadcast, frame_buffer]

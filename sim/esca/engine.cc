@@ -1,0 +1,64 @@
+#include "sim/esca/engine.h"
+
+#include <optional>
+
+#include "base/status.h"
+#include "sim/esca/report.h"
+#include "sim/esca/session.h"
+
+namespace simyard::sim::esca {
+namespace {
+
+constexpr int64_t kInstructionsBetweenPolls = 1 << 13;
+
+absl::Status RunToHalt(const EscaSpec& spec, Session& session, Job& job) {
+  const Machine& machine = session.machine();
+  Workload& workload = session.workload();
+  std::optional<TimelineRecorder> timeline;
+  if (spec.timeline() != EscaSpec::NONE) {
+    timeline.emplace(machine, spec.clock(), spec.timeline() == EscaSpec::INSTRUCTIONS, job.Artifact("timeline.json"));
+  }
+  while (!machine.halted()) {
+    RETURN_IF_ERROR(job.Poll(workload.Progress(machine)));
+    if (timeline && timeline->full()) timeline.reset();
+    if (!timeline && !workload.observes()) {
+      RETURN_IF_ERROR(session.Advance(kInstructionsBetweenPolls));
+      continue;
+    }
+    for (int i = 0; i < kInstructionsBetweenPolls && !machine.halted(); ++i) {
+      const int pc = machine.pc();
+      RETURN_IF_ERROR(session.Advance(1));
+      if (timeline) timeline->Observe(pc);
+      if (workload.observes()) workload.Observe(machine, pc);
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status Validate(const EscaSpec& spec, InputChecker& inputs) {
+  if (spec.pes() != 16 && spec.pes() != 64 && spec.pes() != 256) {
+    return BadInput("esca.pes: expected 16, 64 or 256, not ", spec.pes());
+  }
+  const std::pair<const char*, int64_t> multiples_of_8[] = {{"pe.local_memory", spec.pe().local_memory()},
+                                                            {"shared_memory.size", spec.shared_memory().size()},
+                                                            {"shared_memory.bus_bits", spec.shared_memory().bus_bits()},
+                                                            {"frame_buffer.size", spec.frame_buffer().size()}};
+  for (const auto& [key, value] : multiples_of_8) {
+    if (value % 8 != 0) return BadInput("esca.", key, ": expected a multiple of 8, not ", value);
+  }
+  return spec.has_program() ? ValidateUserProgram(spec.program(), ConfigOf(spec), inputs)
+                            : ValidateFft(spec, ConfigOf(spec), inputs);
+}
+
+absl::StatusOr<EscaMetrics> Run(const EscaSpec& spec, Job& job) {
+  ASSIGN_OR_RETURN(const auto session, Session::Open(spec, job));
+  RETURN_IF_ERROR(RunToHalt(spec, *session, job));
+  EscaMetrics metrics = MetricsOf(session->machine(), spec.clock());
+  WriteStages(session->machine(), job.Artifact("stages.csv"));
+  RETURN_IF_ERROR(session->workload().Finish(session->machine(), job, metrics));
+  return metrics;
+}
+
+}  // namespace simyard::sim::esca

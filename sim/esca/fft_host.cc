@@ -1,0 +1,128 @@
+#include "sim/esca/fft_host.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace simyard::sim::esca {
+namespace {
+
+// In shared memory a row is the real parts of its `lanes` elements, then their imaginary parts.
+int64_t RealPlace(int64_t element, int64_t lanes) { return element + (element & -lanes); }
+
+template <Type kType>
+class Writer {
+ public:
+  Writer(const FftPlan& plan, const Roots& roots, std::span<Word> shared)
+      : plan_(plan), roots_(roots), shared_(shared), lanes_(plan.lanes()) {}
+
+  void Write(std::span<const Sample> samples) {
+    const int64_t points = plan_.shape.points;
+    const int bits = std::countr_zero<uint64_t>(points);
+    // Neighbouring samples go to the four quarters of the result together, so that each cache line is read once.
+    const int part_bits = std::min(bits, 2);
+    const int64_t part = points >> part_bits;
+    for (int64_t first = 0; first < std::ssize(samples); first += points) {
+      for (int64_t i = 0; i < part; ++i) {
+        const Sample* run = &samples[first + Reversed(i, bits)];
+        for (int k = 0; k < 1 << part_bits; ++k) Put(0, first + i + (k % 2 * points / 2 + k / 2 * part), run[k]);
+      }
+    }
+    for (const Pass& pass : plan_.passes) {
+      if (pass.first()) WriteNarrow(pass);
+      if (pass.factored) WriteOwnFactors(pass);
+      for (const WideSweep& sweep : pass.sweeps) WriteSweep(pass, sweep);
+    }
+  }
+
+ private:
+  // Fixed point halves at each stage, through its twiddles.
+  static constexpr double kStageScale = kType == Type::kFixed16 ? 0.5 : 1;
+
+  void Put(int64_t table, int64_t element, Sample value) {
+    const int64_t place = table * SubwordsOf(kType) + RealPlace(element, lanes_);
+    PutElement(shared_, place, kType, FromReal(value.re, kType));
+    PutElement(shared_, place + lanes_, kType, FromReal(value.im, kType));
+  }
+
+  Sample Twiddle(int stage, int64_t index, double scale = kStageScale) const {
+    const Sample root = roots_.Rounded(stage, index);
+    return {root.re * scale, root.im * (plan_.shape.inverse ? -scale : scale)};
+  }
+
+  // Row `row` of a table gets the twiddles that elements of the data's row `data_row` have in `stage`.
+  void PutRow(const Table& table, int64_t row, int stage, int64_t data_row) {
+    for (int64_t lane = 0; lane < lanes_; ++lane) {
+      Put(table.shared, row * lanes_ + lane, Twiddle(stage, data_row * lanes_ + lane));
+    }
+  }
+
+  void WriteNarrow(const Pass& pass) {
+    for (int stage = 1; stage < plan_.narrow_stages; ++stage) {
+      for (int64_t lane = 0; lane < lanes_; ++lane) {
+        const bool upper = (lane >> stage) % 2 == 1;
+        Put(pass.narrow_twiddles.shared, (stage - 1) * lanes_ + lane, Twiddle(stage, upper ? lane % (1 << stage) : 0));
+      }
+    }
+  }
+
+  void WriteOwnFactors(const Pass& pass) {
+    for (int64_t column = 0; column < int64_t{1} << pass.row_shift; ++column) {
+      for (int bit = 0; bit < pass.wide_stages; ++bit) {
+        PutRow(pass.own_factors, column * pass.wide_stages + bit, plan_.narrow_stages + pass.row_shift + bit, column);
+      }
+    }
+  }
+
+  void WriteSweep(const Pass& pass, const WideSweep& sweep) {
+    int64_t entry = 0;
+    for (int64_t offset = 0; offset < sweep.offsets(); ++offset) {
+      for (uint64_t i = 0; i < uint64_t{1} << (sweep.stages - 1); ++i, ++entry) {
+        const int bit = sweep.first_bit + std::bit_width(i);
+        const int64_t row = offset + (i - std::bit_floor(i)) * sweep.offsets();
+        if (pass.factored) {
+          const Sample common = Twiddle(bit, row, 1);
+          shared_[sweep.twiddles.shared + 2 * entry] = Replicate(FromReal(common.re, kType), kType);
+          shared_[sweep.twiddles.shared + 2 * entry + 1] = Replicate(FromReal(common.im, kType), kType);
+        } else {
+          PutRow(sweep.twiddles, entry, plan_.narrow_stages + bit, row);
+        }
+      }
+    }
+  }
+
+  const FftPlan& plan_;
+  const Roots& roots_;
+  const std::span<Word> shared_;
+  const int64_t lanes_;
+};
+
+template <Type kType>
+bool Read(const FftPlan& plan, std::span<const Word> shared, std::span<Sample> spectrum) {
+  const auto points = static_cast<double>(plan.shape.points);
+  const double scale = (kType == Type::kFixed16 ? points : 1) / (plan.shape.inverse ? points : 1);
+  const int64_t lanes = plan.lanes();
+  for (int64_t i = 0; i < std::ssize(spectrum); ++i) {
+    const int64_t place = RealPlace(i, lanes);
+    spectrum[i] = {ToReal(ElementAt(shared, place, kType), kType) * scale,
+                   ToReal(ElementAt(shared, place + lanes, kType), kType) * scale};
+    if (!std::isfinite(spectrum[i].re) || !std::isfinite(spectrum[i].im)) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+void LayOutFft(const FftPlan& plan, std::span<const Sample> samples, const Roots& roots, std::span<Word> shared) {
+  if (plan.shape.type == Type::kDouble) return Writer<Type::kDouble>(plan, roots, shared).Write(samples);
+  if (plan.shape.type == Type::kSingle) return Writer<Type::kSingle>(plan, roots, shared).Write(samples);
+  Writer<Type::kFixed16>(plan, roots, shared).Write(samples);
+}
+
+bool ReadSpectrum(const FftPlan& plan, std::span<const Word> shared, std::span<Sample> spectrum) {
+  if (plan.shape.type == Type::kDouble) return Read<Type::kDouble>(plan, shared, spectrum);
+  if (plan.shape.type == Type::kSingle) return Read<Type::kSingle>(plan, shared, spectrum);
+  return Read<Type::kFixed16>(plan, shared, spectrum);
+}
+
+}  // namespace simyard::sim::esca

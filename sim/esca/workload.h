@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "absl/status/statusor.h"
+#include "proto/esca.pb.h"
+#include "sim/common/job.h"
+#include "sim/esca/machine.h"
+
+namespace simyard::sim::esca {
+
+// The host's side of an offload: a program, shared memory with its data, and what to make of the result.
+class Workload {
+ public:
+  virtual ~Workload() = default;
+
+  virtual const Program& program() const = 0;
+  virtual std::span<Word> shared() = 0;
+  // The share of the run that is done, or 0 if that is unknown.
+  virtual double Progress(const Machine& /*machine*/) const { return 0; }
+
+  // Whether to call Observe after every instruction.
+  virtual bool observes() const { return false; }
+  virtual void Observe(const Machine& /*machine*/, int /*pc*/) {}
+
+  // Writes artifacts, and adds to the machine's metrics.
+  virtual absl::Status Finish(const Machine& machine, Job& job, EscaMetrics& metrics) = 0;
+};
+
+// Errors of the Validate functions start with the key at fault. Loading takes a spec that they accept.
+absl::Status ValidateFft(const EscaSpec& spec, const Config& config, InputChecker& inputs);
+absl::StatusOr<std::unique_ptr<Workload>> LoadFft(const EscaSpec& spec, const Config& config, Job& job);
+
+absl::Status ValidateUserProgram(const EscaSpec::Program& spec, const Config& config, InputChecker& inputs);
+absl::StatusOr<std::unique_ptr<Workload>> LoadUserProgram(const EscaSpec::Program& spec, const Config& config,
+                                                          Job& job);
+
+}  // namespace simyard::sim::esca
