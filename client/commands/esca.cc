@@ -186,7 +186,8 @@ struct DebugCommand {
       const absl::Status status = debugger.Execute(line);
       if (!status.ok()) return BadInput("line ", lines.line_number(), ", ", status.message());
     }
-    return lines.status();
+    RETURN_IF_ERROR(lines.status());
+    return lines.line_number() == 0 ? BadInput("the script is empty") : absl::OkStatus();
   }
 
   absl::Status Drive(esca::Debugger& debugger) const {

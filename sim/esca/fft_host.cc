@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 
 namespace simyard::sim::esca {
 namespace {
@@ -98,17 +97,16 @@ class Writer {
 };
 
 template <Type kType>
-bool Read(const FftPlan& plan, std::span<const Word> shared, std::span<Sample> spectrum) {
+void Read(const FftPlan& plan, std::span<const Word> shared, std::span<Sample> spectrum) {
   const auto points = static_cast<double>(plan.shape.points);
   const double scale = (kType == Type::kFixed16 ? points : 1) / (plan.shape.inverse ? points : 1);
   const int64_t lanes = plan.lanes();
-  for (int64_t i = 0; i < std::ssize(spectrum); ++i) {
-    const int64_t place = RealPlace(i, lanes);
-    spectrum[i] = {ToReal(ElementAt(shared, place, kType), kType) * scale,
-                   ToReal(ElementAt(shared, place + lanes, kType), kType) * scale};
-    if (!std::isfinite(spectrum[i].re) || !std::isfinite(spectrum[i].im)) return false;
+  for (int64_t first = 0; first < std::ssize(spectrum); first += lanes) {
+    const int64_t count = std::min(lanes, std::ssize(spectrum) - first);
+    const auto part = [&](int64_t i) { return ToReal(ElementAt(shared, RealPlace(first, lanes) + i, kType), kType); };
+    for (int64_t lane = 0; lane < count; ++lane)
+      spectrum[first + lane] = {part(lane) * scale, part(lanes + lane) * scale};
   }
-  return true;
 }
 
 }  // namespace
@@ -119,10 +117,10 @@ void LayOutFft(const FftPlan& plan, std::span<const Sample> samples, const Roots
   Writer<Type::kFixed16>(plan, roots, shared).Write(samples);
 }
 
-bool ReadSpectrum(const FftPlan& plan, std::span<const Word> shared, std::span<Sample> spectrum) {
+void ReadSpectrum(const FftPlan& plan, std::span<const Word> shared, std::span<Sample> spectrum) {
   if (plan.shape.type == Type::kDouble) return Read<Type::kDouble>(plan, shared, spectrum);
   if (plan.shape.type == Type::kSingle) return Read<Type::kSingle>(plan, shared, spectrum);
-  return Read<Type::kFixed16>(plan, shared, spectrum);
+  Read<Type::kFixed16>(plan, shared, spectrum);
 }
 
 }  // namespace simyard::sim::esca

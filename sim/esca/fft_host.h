@@ -12,7 +12,7 @@ namespace simyard::sim::esca {
 // Writes the samples in bit-reversed order and the twiddle tables, rounded to the plan's type.
 void LayOutFft(const FftPlan& plan, std::span<const Sample> samples, const Roots& roots, std::span<Word> shared);
 
-// Scales by a power of two to the plain transform. False if a value is not finite.
-bool ReadSpectrum(const FftPlan& plan, std::span<const Word> shared, std::span<Sample> spectrum);
+// Scales by a power of two to the plain transform.
+void ReadSpectrum(const FftPlan& plan, std::span<const Word> shared, std::span<Sample> spectrum);
 
 }  // namespace simyard::sim::esca

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <istream>
 #include <optional>
 #include <ostream>
@@ -68,7 +69,8 @@ class FftWorkload : public Workload {
         plan_(std::move(plan)),
         fft_(WriteFftProgram(config, plan_)),
         roots_(plan_.shape.points),
-        samples_(plan_.shape.points * plan_.shape.batch),
+        storage_(2 * plan_.shape.points * plan_.shape.batch),
+        samples_(storage_.span().first(storage_.span().size() / 2)),
         shared_(plan_.shared_words) {
     if (spec.fft().write_stage_data()) stage_data_.emplace(plan_, fft_);
   }
@@ -85,9 +87,9 @@ class FftWorkload : public Workload {
       const auto noise = [&] { return (2 * random.Fraction() - 1) * kNoiseAmplitude; };
       // Baseline x86-64 has no 64-bit vector multiply, and the compiler's stand-in is slower than none.
 #pragma clang loop vectorize(disable)
-      for (Sample& sample : samples_.span()) sample = {noise(), noise()};
+      for (Sample& sample : samples_) sample = {noise(), noise()};
     }
-    LayOutFft(plan_, samples_.span(), roots_, shared_.span());
+    LayOutFft(plan_, samples_, roots_, shared_.span());
     if (spec_.fft().write_program()) job.Artifact("program.s") << Disassembler(fft_.program).Source();
     return absl::OkStatus();
   }
@@ -102,16 +104,17 @@ class FftWorkload : public Workload {
 
   absl::Status Finish(const Machine& machine, Job& job, EscaMetrics& metrics) override {
     const FftShape& shape = plan_.shape;
-    ZeroedArray<Sample> spectrum(samples_.span().size());
-    if (!ReadSpectrum(plan_, machine.shared(), spectrum.span())) {
+    const std::span<Sample> spectrum = storage_.span().last(samples_.size());
+    ReadSpectrum(plan_, machine.shared(), spectrum);
+    metrics.set_relative_error(RelativeError(samples_, spectrum, shape.points, shape.inverse, roots_));
+    if (!std::isfinite(metrics.relative_error())) {
       return BadInput("the transform overflows ", InfoOf(shape.type).name, " precision; scale the samples down");
     }
-    metrics.set_relative_error(RelativeError(samples_.span(), spectrum.span(), shape.points, shape.inverse, roots_));
     AddRates(machine, metrics);
     if (stage_data_) stage_data_->WriteCsv(job.Artifact("stage_data.csv"));
     if (!spec_.fft().write_spectrum()) return absl::OkStatus();
     std::ostream& csv = job.Artifact("spectrum.csv") << "re,im\n";
-    for (const std::span<const Sample> rows : spectrum.span() | std::views::chunk(kSamplesBetweenPolls)) {
+    for (const std::span<const Sample> rows : spectrum | std::views::chunk(kSamplesBetweenPolls)) {
       RETURN_IF_ERROR(job.Poll(1));
       WriteSampleRows(rows, csv);
     }
@@ -157,7 +160,8 @@ class FftWorkload : public Workload {
   const FftPlan plan_;
   const FftProgram fft_;
   const Roots roots_;
-  ZeroedArray<Sample> samples_;
+  ZeroedArray<Sample> storage_;  // The samples, then the spectrum.
+  const std::span<Sample> samples_;
   ZeroedArray<Word> shared_;
   std::optional<StageData> stage_data_;
 };

@@ -12,6 +12,7 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
+#include <vector>
 
 #include "sim/esca/zeroed_array.h"
 
@@ -229,7 +230,7 @@ class Checker {
   size_t size_;  // Of each subsequence.
   int stages_;
   ZeroedArray<Group> groups_;
-  ZeroedArray<Complex<double>> twiddles_;
+  std::vector<Complex<double>> twiddles_;
   std::array<Group, 3> steps_{};  // For each combining stage, its first twiddles.
   std::array<double, kWidth> errors_{};
   std::array<double, kWidth> norms_{};
