@@ -119,16 +119,31 @@ int64_t CacheHierarchy::WriteBack(const CacheLine& victim, int64_t cycle) {
   return clock_.CycleAt(memory_.Write(address, config_.line_bytes, clock_.TimeOf(cycle)));
 }
 
-void CacheHierarchy::Forget(uint64_t address, uint64_t bytes, int64_t cycle) {
+void CacheHierarchy::RemoveRange(Cache& cache, uint64_t address, uint64_t bytes, auto write_back) const {
   const uint64_t first = address / config_.line_bytes;
   const uint64_t count = (address + bytes + config_.line_bytes - 1) / config_.line_bytes - first;
-  for (FirstLevel& caches : cores_) {
-    for (CacheLine& line : caches.data.lines()) {
-      if (line.number - first >= count) continue;
-      if (line.state == CacheLine::kModified) WriteSecondLevel(line.number, cycle);
-      caches.data.Remove(line);
-    }
+  for (CacheLine& line : cache.lines()) {
+    if (line.number - first >= count) continue;
+    if (line.state == CacheLine::kModified) write_back(line);
+    cache.Remove(line);
   }
+}
+
+void CacheHierarchy::Forget(uint64_t address, uint64_t bytes, int64_t cycle) {
+  for (FirstLevel& caches : cores_) {
+    RemoveRange(caches.data, address, bytes, [&](const CacheLine& line) { WriteSecondLevel(line.number, cycle); });
+  }
+}
+
+int64_t CacheHierarchy::Flush(uint64_t address, uint64_t bytes, int64_t cycle) {
+  Forget(address, bytes, cycle);
+  int64_t done = cycle;
+  RemoveRange(l2_, address, bytes, [&](const CacheLine& line) {
+    const int64_t left = WriteBack(line, std::max(cycle, l2_.miss_register_free()));
+    l2_.HoldMissRegister(left);
+    done = std::max(done, left);
+  });
+  return done;
 }
 
 }  // namespace simyard::sim::memory

@@ -65,12 +65,15 @@ class CacheHierarchy {
 
   // Drops the lines of a range of addresses from the L1Ds, whose hits are not checked against page rights.
   void Forget(uint64_t address, uint64_t bytes, int64_t cycle);
+  // Drops them from the L2 too. Returns when the last modified line has left for main memory.
+  int64_t Flush(uint64_t address, uint64_t bytes, int64_t cycle);
 
  private:
   struct Snooped {
     bool shared = false, supplied = false;
   };
 
+  void RemoveRange(Cache& cache, uint64_t address, uint64_t bytes, auto write_back) const;
   Snooped Snoop(int core, uint64_t line, bool write, int64_t cycle);
   Outcome ReadSecondLevel(uint64_t line, int64_t cycle);
   int64_t FillSecondLevel(uint64_t line, int64_t cycle);

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <vector>
 
 #include "sim/memory/channel.h"
@@ -29,6 +30,25 @@ struct CubeConfig {
   LinkConfig links;
 };
 
+// One packet's worth of work for the vaults. Its bytes lie in one row, at both addresses.
+struct Transaction {
+  uint64_t address;
+  int bytes;
+  Operation operation;
+  int sent_bytes, returned_bytes;  // Of payload.
+  // If set, the bytes are read at `address` and cross to this one's vault, which does `operation` with them.
+  std::optional<uint64_t> onward_address = std::nullopt;
+};
+
+// A part in the logic layer that uses the vaults.
+class Client {
+ public:
+  virtual ~Client() = default;
+
+  // Called no later than `arrival`, and never from within Cube::Send.
+  virtual void OnResponse(uint32_t tag, Time arrival) = 0;
+};
+
 // Vaults issue their commands in strict time order, as events. The host's cores cannot wait for events, since they
 // time an instruction as they execute it. So a read from the host is queued like any other, and answered at once with
 // the time at which it will complete unless a request that is still to be sent overtakes it.
@@ -39,6 +59,18 @@ class Cube final : public MainMemory {
   Time Read(uint64_t address, int bytes, Time at) override;
   Time Write(uint64_t address, int bytes, Time at) override;
 
+  // Gives the client a port of the crossbar, and returns its number.
+  int Attach(Client& client);
+  void Send(int client, const Transaction& transaction, uint32_t tag, Time at);
+
+  // Packets between the host and a client, which touch no vault. Both return when the packet arrives.
+  Time CarryToClient(int client, int payload_bytes, Time at);
+  Time CarryToHost(int client, int payload_bytes, Time at);
+
+  // From `address`, which starts a row, each vault in turn holds `vault_bytes` in a row, in whole rows.
+  void PlaceByVault(uint64_t address, uint64_t vault_bytes);
+
+  const AddressMap& map() const { return map_; }
   const Links& links() const { return links_; }
   int64_t crossbar_bits() const { return crossbar_bits_; }
   VaultCounts CountsAt(Time end) const;
@@ -51,6 +83,7 @@ class Cube final : public MainMemory {
   struct Controller final : Agent {
     Controller(Cube& cube, const VaultConfig& config) : cube(cube), vault(config), id(cube.scheduler_.Add(*this)) {}
     Time Act(Time now) override;
+    Time next_time() const { return vault.next_time() + cube.vault_lag_; }
 
     Cube& cube;
     Vault vault;
@@ -58,6 +91,19 @@ class Cube final : public MainMemory {
     int id;
   };
 
+  struct Attached {
+    Client& client;
+    Port port;
+  };
+
+  struct InFlight {
+    int client;
+    uint32_t tag;
+    Transaction transaction;
+  };
+
+  uint64_t Placed(uint64_t address) const;
+  void Respond(Controller& controller, const Completion& completion);
   Time Cross(Port& from, Port& to, int payload_bytes, Time at);
   Controller& Submit(Port& from, uint64_t address, int bytes, Operation operation, int payload_bytes, Time at,
                      uint32_t tag);
@@ -70,6 +116,11 @@ class Cube final : public MainMemory {
   Links links_;
   std::vector<Port> link_ports_;
   std::deque<Controller> controllers_;
+  std::vector<Attached> clients_;
+  Pool<InFlight> in_flight_;
+  // Nothing leaves a vault sooner than this after a command, so it can lag by as much and take several steps at once.
+  Time vault_lag_;
+  uint64_t placed_address_ = 0, placed_vault_bytes_ = 0;
   Vault lookahead_;
   uint32_t host_requests_ = 0;
   int64_t crossbar_bits_ = 0;

@@ -22,10 +22,10 @@ const std::byte* CachedCore::CodeAt(uint64_t address) const {
 }
 
 void CachedCore::DescribeFault(uint64_t address, int rights, bool write) {
-  const bool by_stack_pointer = address - registers[kSp] + 2048 < GuestMemory::kPageBytes;
-  fault_ = absl::StrFormat("%s %s address 0x%x%s", write ? "store to" : "load from",
-                           (rights & GuestMemory::kRead) != 0 ? "read-only" : "unmapped", address,
-                           by_stack_pointer && address >= origin_ + GuestMemory::kPageBytes ? " (stack overflow)" : "");
+  const bool stack_is_lost = wiring_.memory.Contains(registers[kSp], 1) && wiring_.memory.RightsAt(registers[kSp]) == 0;
+  fault_ =
+      absl::StrFormat("%s%s %s address 0x%x", stack_is_lost ? "stack overflow: " : "", write ? "store to" : "load from",
+                      (rights & GuestMemory::kRead) != 0 ? "read-only" : "unmapped", address);
 }
 
 int64_t CachedCore::FetchBlock(Block& block, int64_t cycle) {

@@ -51,6 +51,12 @@ Core::Stop Core::Reject(std::string reason) {
   return Stop::kFault;
 }
 
+void Core::Repeat(Stall cause) {
+  pc = stopped_pc_;
+  --counts_.instructions;
+  ++counts_[cause];
+}
+
 Core::Stop Core::RejectAsIllegal() {
   const uint32_t bits = InstructionBitsAt(stopped_pc_).value_or(0);
   return Reject(absl::StrFormat("illegal instruction 0x%0*x", 2 * LengthOf(bits), bits));

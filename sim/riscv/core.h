@@ -18,8 +18,9 @@ namespace simyard::sim::riscv {
 enum Register : uint8_t { kRa = 1, kSp = 2, kTp = 4, kA0 = 10, kA1, kA2, kA3, kA4, kA5, kA7 = 17 };
 
 // Why a core did no work in a cycle.
-enum class Stall : uint8_t { kFetch, kBranch, kCache, kMemory, kSystem, kSleep };
-inline constexpr std::array kStallNames = {"fetch", "branch", "cache", "memory", "system", "sleep"};
+enum class Stall : uint8_t { kFetch, kBranch, kCache, kMemory, kDma, kAtomic, kTlb, kSystem, kSleep };
+inline constexpr std::array kStallNames = {"fetch",  "branch", "cache",  "memory", "dma",
+                                           "atomic", "tlb",    "system", "sleep"};
 
 struct CoreCounts {
   int64_t instructions = 0, fetches = 0, data_accesses = 0, mispredictions = 0;
@@ -86,6 +87,8 @@ class Core {
 
   // Makes the instruction that Run last stopped for the one at fault.
   Stop Reject(std::string reason);
+  // Makes it run again.
+  void Repeat(Stall cause);
 
   // When all instructions so far have finished.
   int64_t cycle() const { return cycle_; }

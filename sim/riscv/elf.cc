@@ -39,16 +39,17 @@ absl::Status CheckExtent(const std::string& file, std::string_view part, uint64_
   return BadInput("the ELF file is truncated: it ends at byte ", file.size(), ", before the end of ", part);
 }
 
-absl::Status CheckHeader(const std::string& file, const GElf_Ehdr& header) {
+absl::Status CheckHeader(const std::string& file, const GElf_Ehdr& header, bool relocates_itself) {
   if (header.e_machine != EM_RISCV) {
     return BadInput("the ELF file is for ", MachineName(header.e_machine), ", not RISC-V");
   }
   if (header.e_ident[EI_CLASS] != ELFCLASS64) return BadInput("the ELF file is 32-bit; build it for RV64");
   if (header.e_ident[EI_DATA] != ELFDATA2LSB) return BadInput("the ELF file is big-endian");
-  if (header.e_type == ET_DYN) {
+  if (header.e_type == ET_DYN && !relocates_itself) {
     return BadInput("the ELF file is dynamically linked or position-independent; link it with -static");
   }
-  if (header.e_type != ET_EXEC) return BadInput("the ELF file is not an executable; link it with -static");
+  if (header.e_type != ET_EXEC && header.e_type != ET_DYN)
+    return BadInput("the ELF file is not an executable; link it with -static");
   RETURN_IF_ERROR(CheckExtent(file, "its program headers", header.e_phoff, header.e_phnum * sizeof(Elf64_Phdr)));
   return CheckExtent(file, "its section headers", header.e_shoff, header.e_shnum * sizeof(Elf64_Shdr));
 }
@@ -77,11 +78,16 @@ absl::Status ReadSegments(const std::string& file, Elf* elf, const GElf_Ehdr& he
   return executable.segments.empty() ? BadInput("the ELF file has nothing to load") : absl::OkStatus();
 }
 
-void ReadSymbols(Elf* elf, Executable& executable) {
+void ReadSections(Elf* elf, size_t names, Executable& executable) {
   for (Elf_Scn* section = elf_nextscn(elf, nullptr); section != nullptr; section = elf_nextscn(elf, section)) {
     GElf_Shdr header;
-    if (gelf_getshdr(section, &header) == nullptr || header.sh_type != SHT_SYMTAB) continue;
     Elf_Data* table = elf_getdata(section, nullptr);
+    if (gelf_getshdr(section, &header) == nullptr || table == nullptr || table->d_buf == nullptr) continue;
+    const char* title = elf_strptr(elf, names, header.sh_name);
+    if (title != nullptr && std::string_view(title).starts_with(".simyard")) {
+      executable.own_sections[title].assign(static_cast<const char*>(table->d_buf), table->d_size);
+    }
+    if (header.sh_type != SHT_SYMTAB) continue;
     GElf_Sym symbol;
     for (int i = 0; gelf_getsym(table, i, &symbol) != nullptr; ++i) {
       const char* name = elf_strptr(elf, header.sh_link, symbol.st_name);
@@ -97,7 +103,7 @@ void ReadSymbols(Elf* elf, Executable& executable) {
 
 }  // namespace
 
-absl::StatusOr<Executable> Executable::Parse(std::string file) {
+absl::StatusOr<Executable> Executable::Parse(std::string file, bool relocates_itself) {
   if (file.empty()) return BadInput("the file is empty: expected a static RISC-V ELF executable");
   if (!file.starts_with(std::string_view(ELFMAG).substr(0, file.size()))) {
     return BadInput("not an ELF file: expected a static RISC-V executable");
@@ -107,22 +113,27 @@ absl::StatusOr<Executable> Executable::Parse(std::string file) {
   const std::unique_ptr<Elf, decltype(&elf_end)> elf(elf_memory(file.data(), file.size()), elf_end);
   GElf_Ehdr header;
   if (gelf_getehdr(elf.get(), &header) == nullptr) return BadInput("the ELF file is damaged: ", elf_errmsg(-1));
-  RETURN_IF_ERROR(CheckHeader(file, header));
+  RETURN_IF_ERROR(CheckHeader(file, header, relocates_itself));
 
   Executable executable = {.entry = header.e_entry, .header_count = header.e_phnum};
   RETURN_IF_ERROR(ReadSegments(file, elf.get(), header, executable));
-  ReadSymbols(elf.get(), executable);
+  ReadSections(elf.get(), header.e_shstrndx, executable);
   return executable;
 }
 
 absl::StatusOr<Executable> Executable::Read(std::istream& in) {
+  ASSIGN_OR_RETURN(std::string file, ReadBytes(in));
+  return Parse(std::move(file));
+}
+
+absl::StatusOr<std::string> Executable::ReadBytes(std::istream& in) {
   std::string file;
   for (char block[1 << 16]; in.read(block, sizeof block).gcount() > 0;) {
     file.append(block, in.gcount());
     if (!file.starts_with(ELFMAG)) break;
     if (file.size() > kLargestFile) return BadInput("the ELF file is larger than the limit of 256 MiB");
   }
-  return Parse(std::move(file));
+  return file;
 }
 
 std::optional<uint64_t> Executable::AddressOf(std::string_view name) const {

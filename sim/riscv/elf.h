@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <iosfwd>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -24,10 +25,11 @@ struct Executable {
     std::string name;
   };
 
-  // An error says what the file is instead.
-  static absl::StatusOr<Executable> Parse(std::string file);
-  // Refuses a file over 256 MiB.
+  // An error says what the file is instead. An executable that `relocates_itself` may be position-independent.
+  static absl::StatusOr<Executable> Parse(std::string file, bool relocates_itself = false);
   static absl::StatusOr<Executable> Read(std::istream& in);
+  // For Parse. Refuses a file over 256 MiB.
+  static absl::StatusOr<std::string> ReadBytes(std::istream& in);
 
   uint64_t start() const { return segments.front().address; }
   uint64_t end() const { return segments.back().address + segments.back().size; }
@@ -39,7 +41,8 @@ struct Executable {
   uint64_t entry = 0;
   std::vector<Segment> segments;  // At least one; ascending and disjoint.
   std::vector<Symbol> symbols;
-  uint64_t headers_address = 0;  // Of the program headers, where they are loaded.
+  std::map<std::string, std::string> own_sections;  // Those whose names start with ".simyard".
+  uint64_t headers_address = 0;                     // Of the program headers, where they are loaded.
   int header_count = 0;
 };
 
