@@ -88,6 +88,7 @@ cc_library(
         "commands/command.h",
         "commands/esca.cc",
         "commands/experiments.cc",
+        "commands/kernel.cc",
         "commands/options.cc",
         "commands/options.h",
         "commands/service.cc",
@@ -101,5 +102,6 @@ cc_library(
         ":client",
         "//proto:spec_proto",
         "//sim/esca:debugger",
+        "//sim/ndp:kernel_builder",
     ],
 )

@@ -60,6 +60,7 @@ int Main(int argc, char** argv) {
   AddSweepCommands(commands);
   AddServiceCommands(commands);
   AddEscaCommands(commands);
+  AddKernelCommands(commands);
   app.require_subcommand(1);
   if (argc == 1) {
     Say(app.help());

@@ -31,3 +31,13 @@ sweep:
   matrix:
     esca.preset: [cell_match_16, gpu_match_256]
     esca.fft.precision: [fixed16, single, double]
+---
+# MapReduce on the host, and on cores inside a 3D-stacked memory.
+name: near-data
+ndp:
+  mapreduce:
+    workload: word_count
+    input: {generate: {size: 1MiB}}
+sweep:
+  matrix:
+    ndp.system: [host, ndc, nmr]

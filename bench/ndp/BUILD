@@ -9,3 +9,13 @@ cc_binary(
     ],
     deps = ["//tests/ndp:harness"],
 )
+
+cc_binary(
+    name = "mapreduce",
+    testonly = True,
+    srcs = ["mapreduce.cc"],
+    deps = [
+        "//sim/common:memory_job",
+        "//sim/ndp",
+    ],
+)

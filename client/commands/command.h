@@ -44,5 +44,6 @@ void AddExperimentCommands(Commands& commands);
 void AddSweepCommands(Commands& commands);
 void AddServiceCommands(Commands& commands);
 void AddEscaCommands(Commands& commands);
+void AddKernelCommands(Commands& commands);
 
 }  // namespace simyard::client

@@ -8,13 +8,33 @@ cc_library(
     name = "ndp",
     srcs = glob(
         ["*.cc"],
-        exclude = ["*_test.cc"],
+        exclude = ["kernel_builder.cc"],
     ),
-    hdrs = glob(["*.h"]),
+    hdrs = glob(
+        ["*.h"],
+        exclude = ["kernel_builder.h"],
+    ),
     deps = [
         "//proto:ndp_proto",
+        "//proto:schema",
         "//sim/common",
+        "//sim/common:timeline",
         "//sim/memory",
+        "//sim/ndp/guest",
         "//sim/riscv",
+    ],
+)
+
+cc_library(
+    name = "kernel_builder",
+    srcs = ["kernel_builder.cc"],
+    hdrs = ["kernel_builder.h"],
+    visibility = [
+        "//client:__pkg__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        "//base",
+        "//sim/ndp/guest",
     ],
 )

@@ -38,7 +38,8 @@ absl::Status CheckVaults(const NdpSpec& spec) {
   }
   const memory::DramTiming t = StackOf(spec).vault.timing;
   const Time access = t.rp + t.ras + t.rcd + t.cl + t.cwl + t.wr + t.wtr + t.rtp + t.faw + t.rrd + t.ccd +
-                      t.burst * (vault.row_size() / vault.burst_size()) + t.ck * (vault.banks() + 2);
+                      Time(vault.atomic_latency()) + t.burst * (vault.row_size() / vault.burst_size()) +
+                      t.ck * (vault.banks() + 2);
   if (t.refi <= t.rfc + access) {
     return BadInput("ndp.vault.timing.refi: it leaves no time between refreshes; expected over ",
                     memory::Nanoseconds(t.rfc + access), "ns");
@@ -62,6 +63,7 @@ absl::Status CheckMachine(const NdpSpec& spec) {
       {"host.predictor.targets", host.predictor().targets()},
       {"memory.capacity", spec.memory().capacity()},
       {"memory_trace.request_size", spec.memory_trace().request_size()},
+      {"os.range_size", spec.os().range_size()},
       {"vault.count", spec.vault().count()},
       {"vault.banks", spec.vault().banks()},
       {"vault.row_size", spec.vault().row_size()},
@@ -93,6 +95,7 @@ memory::StackConfig StackOf(const NdpSpec& spec) {
                 .bank_queue_entries = vault.bank_queue_entries(),
                 .open_page = vault.page_policy() == NdpSpec::OPEN,
                 .row_hit_limit = vault.row_hit_limit(),
+                .update_latency = Time(vault.atomic_latency()),
                 .timing = {.ck = Time(t.ck()),
                            .rcd = Time(t.rcd()),
                            .cl = Time(t.cl()),

@@ -8,6 +8,7 @@
 #include "sim/memory/trace_reader.h"
 #include "sim/ndp/config.h"
 #include "sim/ndp/machine.h"
+#include "sim/ndp/mapreduce.h"
 #include "sim/ndp/report.h"
 #include "sim/riscv/linux_process.h"
 
@@ -87,6 +88,7 @@ absl::Status CheckTrace(std::istream& in) {
 
 absl::Status Validate(const NdpSpec& spec, InputChecker& inputs) {
   RETURN_IF_ERROR(CheckMachine(spec));
+  if (spec.has_mapreduce()) return ValidateMapReduce(spec, inputs);
   if (spec.has_memory_trace()) {
     return At("ndp.memory_trace.file", inputs.Check(spec.memory_trace().file(), "trace", CheckTrace));
   }
@@ -95,6 +97,7 @@ absl::Status Validate(const NdpSpec& spec, InputChecker& inputs) {
 }
 
 absl::StatusOr<NdpMetrics> Run(const NdpSpec& spec, Job& job) {
+  if (spec.has_mapreduce()) return RunMapReduce(spec, job);
   return spec.has_memory_trace() ? RunTrace(spec, job) : RunProgram(spec, job);
 }
 

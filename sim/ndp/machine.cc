@@ -43,13 +43,40 @@ absl::Status Machine::Run(absl::FunctionRef<absl::Status()> poll) {
 CoreRunner::CoreRunner(Machine& machine, riscv::Core& core, memory::Clock clock)
     : machine_(machine), core_(core), clock_(clock), id_(machine.scheduler().Add(*this)) {}
 
+void CoreRunner::Interrupt(Time time, int source) {
+  interrupts_on_their_way_.emplace(time, source);
+  if (waiting_ == riscv::Stall::kSleep) Wake(time);
+}
+
+void CoreRunner::DeliverInterrupts() {
+  while (!interrupts_on_their_way_.empty() && interrupts_on_their_way_.begin()->first <= now()) {
+    core_.Interrupt();
+    const int source = interrupts_on_their_way_.extract(interrupts_on_their_way_.begin()).mapped();
+    if (source >= 0) interrupt_sources_.push_back(source);
+  }
+}
+
+std::optional<int> CoreRunner::TakeInterruptSource() {
+  if (interrupt_sources_.empty()) return std::nullopt;
+  const int source = interrupt_sources_.front();
+  interrupt_sources_.pop_front();
+  return source;
+}
+
+absl::Status CoreRunner::CustomInstruction() { return absl::AbortedError("illegal instruction (custom-0)"); }
+
 Time CoreRunner::Act(Time now) {
   using Stop = riscv::Core::Stop;
   if (!machine_.running()) return memory::kNever;
-  if (waiting_) core_.StallUntil(clock_.CycleAt(now), *std::exchange(waiting_, std::nullopt));
-  const Time pause = std::min({machine_.scheduler().NextTimeBesides(id_) + machine_.options().quantum,
-                               now + clock_.TimeOf(kLongestSliceCycles), machine_.time_limit() + Time(1)});
-  const int64_t pause_cycle = clock_.CycleAt(pause);
+  if (waiting_) {
+    StallUntil(now, *std::exchange(waiting_, std::nullopt));
+    Resume();
+    if (waiting_) return memory::kNever;
+  }
+  DeliverInterrupts();
+  const int64_t pause_cycle =
+      clock_.CycleAt(std::min(machine_.scheduler().NextTimeBesides(id_) + machine_.options().quantum,
+                              now + clock_.TimeOf(kLongestSliceCycles)));
   do {
     const Stop stop = core_.Run(pause_cycle);
     if (stop == Stop::kFault) return Fail(absl::AbortedError(core_.fault()));
@@ -58,11 +85,16 @@ Time CoreRunner::Act(Time now) {
           absl::OutOfRangeError(absl::StrCat("the run passed its cycle limit of ",
                                              machine_.host_clock().CycleAt(machine_.time_limit()), " (max_cycles)")));
     }
-    if (stop != Stop::kSystemCall) continue;
-    if (const absl::Status status = SystemCall(); !status.ok()) {
-      core_.Reject("");
-      return Fail(status);
+    if (stop == Stop::kSleep) {
+      Wait(riscv::Stall::kSleep);
+      if (!interrupts_on_their_way_.empty()) return std::max(interrupts_on_their_way_.begin()->first, this->now());
+    } else if (stop != Stop::kPaused) {
+      if (const absl::Status status = stop == Stop::kCustom ? CustomInstruction() : SystemCall(); !status.ok()) {
+        core_.Reject("");
+        return Fail(status);
+      }
     }
+    if (waiting_) return memory::kNever;
   } while (machine_.running() && core_.next_cycle() < pause_cycle);
   return clock_.TimeOf(core_.next_cycle());
 }

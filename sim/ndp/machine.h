@@ -3,6 +3,8 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -72,18 +74,35 @@ class CoreRunner : public memory::Agent {
   // Ends the core's wait at `time`.
   void Wake(Time time) { machine_.scheduler().Wake(id_, std::max(time, now())); }
 
+  // The interrupt arrives at `time`. A source of 0 or more can be asked for with TakeInterruptSource.
+  void Interrupt(Time time, int source = -1);
+
   riscv::Core& core() const { return core_; }
+  memory::Clock clock() const { return clock_; }
   Time now() const { return clock_.TimeOf(core_.cycle()); }
 
  protected:
   virtual absl::Status SystemCall() = 0;
+  // For core().stopped_at().
+  virtual absl::Status CustomInstruction();
+  // Called when the core is woken, before it runs. It may wait again.
+  virtual void Resume() {}
   // Like "pc 0x10a4c (main+0x1c)".
   virtual std::string Place() const = 0;
+
+  // Stops the core until Wake.
+  void Wait(riscv::Stall cause) { waiting_ = cause; }
+  bool waiting() const { return waiting_.has_value(); }
+  void StallUntil(Time time, riscv::Stall cause) { core_.StallUntil(clock_.CycleAt(time), cause); }
+
+  // Of the oldest interrupt that has arrived.
+  std::optional<int> TakeInterruptSource();
 
   Machine& machine() const { return machine_; }
 
  private:
   Time Act(Time now) final;
+  void DeliverInterrupts();
   Time Fail(const absl::Status& error);
 
   Machine& machine_;
@@ -91,6 +110,8 @@ class CoreRunner : public memory::Agent {
   memory::Clock clock_;
   int id_;
   std::optional<riscv::Stall> waiting_ = riscv::Stall::kSleep;
+  std::multimap<Time, int> interrupts_on_their_way_;
+  std::deque<int> interrupt_sources_;
 };
 
 }  // namespace simyard::sim::ndp

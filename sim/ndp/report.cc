@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "sim/common/csv_writer.h"
 #include "sim/ndp/config.h"
 
 namespace simyard::sim::ndp {
@@ -10,6 +13,14 @@ namespace simyard::sim::ndp {
 using memory::Energy;
 using memory::Power;
 using riscv::Stall;
+
+namespace {
+
+int64_t BusyCycles(const riscv::Core& core) {
+  return core.cycle() - std::reduce(core.counts().stalls.begin(), core.counts().stalls.end());
+}
+
+}  // namespace
 
 Report::Report(const NdpSpec& spec, const memory::VaultCounts& vaults) : spec_(spec) { AddVaults(vaults); }
 
@@ -42,10 +53,10 @@ void Report::AddHost(Machine& machine) {
     riscv::Core& core = machine.host_core(i);
     core.StallUntil(metrics_.cycles(), Stall::kSleep);
     all += core.counts();
+    metrics_.set_host_busy_cycles(metrics_.host_busy_cycles() + BusyCycles(core));
     core_energy += CoreEnergy(core, machine.host_clock());
   }
   metrics_.set_instructions(all.instructions);
-  metrics_.set_host_busy_cycles(metrics_.cycles() * cores - std::reduce(all.stalls.begin(), all.stalls.end()));
   metrics_.set_host_fetch_stall_cycles(all[Stall::kFetch]);
   metrics_.set_host_branch_stall_cycles(all[Stall::kBranch]);
   metrics_.set_host_cache_stall_cycles(all[Stall::kCache]);
@@ -69,6 +80,53 @@ void Report::AddHost(Machine& machine) {
   metrics_.set_cache_energy_nj(Spend(Energy{host.l1i().access_energy()} * all.fetches +
                                      Energy{host.l1d().access_energy()} * all.data_accesses +
                                      Energy{host.l2().access_energy()} * caches.l2_accesses + leakage * end_));
+}
+
+void Report::AddUnits(std::span<Unit* const> units) {
+  riscv::CoreCounts all;
+  UnitCounts moved;
+  Energy energy;
+  int64_t busy = 0, most_awake = 0, awake = 0;
+  for (Unit* unit : units) {
+    riscv::Core& core = unit->core();
+    core.StallUntil(unit->clock().CycleAt(end_), Stall::kSleep);
+    all += core.counts();
+    moved += unit->counts();
+    busy += BusyCycles(core);
+    awake += core.cycle() - core.counts()[Stall::kSleep];
+    most_awake = std::max(most_awake, core.cycle() - core.counts()[Stall::kSleep]);
+    energy += CoreEnergy(core, unit->clock()) + Power{spec_.unit().peripheral_power()} * end_;
+  }
+  metrics_.set_instructions(metrics_.instructions() + all.instructions);
+  metrics_.set_unit_instructions(all.instructions);
+  metrics_.set_atomics(moved.atomics);
+  metrics_.set_unit_read_bytes(moved.traffic.read_bytes);
+  metrics_.set_unit_written_bytes(moved.traffic.written_bytes);
+  metrics_.set_in_memory_traffic_share(
+      static_cast<double>(moved.traffic.bytes()) /
+      (moved.traffic.bytes() + metrics_.host_read_bytes() + metrics_.host_written_bytes()));
+  metrics_.set_unit_busy_cycles(busy);
+  metrics_.set_unit_memory_stall_cycles(all[Stall::kMemory]);
+  metrics_.set_unit_dma_stall_cycles(all[Stall::kDma]);
+  metrics_.set_unit_atomic_stall_cycles(all[Stall::kAtomic]);
+  metrics_.set_unit_tlb_stall_cycles(all[Stall::kTlb]);
+  metrics_.set_unit_sleep_cycles(all[Stall::kSleep]);
+  metrics_.set_unit_balance(static_cast<double>(awake) / units.size() / most_awake);
+  metrics_.set_tlb_misses(moved.tlb_misses);
+  const int64_t accesses = all.instructions + all.data_accesses + moved.dma_words;
+  metrics_.set_unit_energy_nj(Spend(energy + Energy{spec_.unit().scratchpad_energy()} * accesses +
+                                    Energy{spec_.core_power().tlb_energy()} * moved.translations));
+  metrics_.set_energy_delay_product_nj_ns(metrics_.energy_nj() * metrics_.time_ns());
+}
+
+void WriteCores(std::ostream& out, Machine& machine, std::span<Unit* const> units) {
+  CsvWriter csv(out, absl::StrCat("core,instructions,cycles,busy,", absl::StrJoin(riscv::kStallNames, ",")));
+  const auto row = [&](std::string_view kind, int index, const riscv::Core& core) {
+    csv.Row(absl::StrCat(kind, index), core.counts().instructions, core.cycle(), BusyCycles(core),
+            absl::StrJoin(core.counts().stalls, ","));
+  };
+  for (int i = 0; i < machine.options().host_cores; ++i) row("host", i, machine.host_core(i));
+  for (size_t i = 0; i < units.size(); ++i) row("unit", i, units[i]->core());
 }
 
 void Report::AddCube(const memory::Cube& cube) {

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <iosfwd>
+#include <span>
+
 #include "proto/ndp.pb.h"
 #include "sim/memory/vault.h"
 #include "sim/ndp/machine.h"
+#include "sim/ndp/unit.h"
 
 namespace simyard::sim::ndp {
 
@@ -13,6 +17,8 @@ class Report {
   Report(const NdpSpec& spec, const memory::VaultCounts& vaults);
   // For a machine that has finished. Its cores sleep from their last instruction until the last core's.
   Report(const NdpSpec& spec, Machine& machine);
+
+  void AddUnits(std::span<Unit* const> units);
 
   const NdpMetrics& metrics() const { return metrics_; }
 
@@ -29,5 +35,8 @@ class Report {
   Time end_{};
   NdpMetrics metrics_;
 };
+
+// A row for each core of a machine that has been reported on: its instructions, and where its cycles went.
+void WriteCores(std::ostream& out, Machine& machine, std::span<Unit* const> units);
 
 }  // namespace simyard::sim::ndp

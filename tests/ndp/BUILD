@@ -1,4 +1,4 @@
-load("//tools:guest.bzl", "guest_binary")
+load("//tools:guest.bzl", "guest_binary", "guest_program")
 
 package(default_testonly = True)
 
@@ -58,4 +58,46 @@ cc_test(
         ":random_program",
         "//base:testing",
     ],
+)
+
+[guest_program(
+    name = kernel,
+    srcs = [kernel + ".cc"],
+    what = "kernel",
+) for kernel in [
+    "hooks_kernel",
+    "probe_kernel",
+]]
+
+guest_program(
+    name = "big_kernel",
+    srcs = ["hooks_kernel.cc"],
+    what = "kernel -DBALLAST",
+)
+
+cc_test(
+    name = "mapreduce_test",
+    size = "medium",
+    srcs = ["mapreduce_test.cc"],
+    data = [
+        ":big_kernel",
+        ":hooks_kernel",
+        ":probe_kernel",
+        ":probes",
+    ],
+    deps = [
+        ":harness",
+        "//base:testing",
+    ],
+)
+
+sh_test(
+    name = "tutorial_test",
+    size = "small",
+    srcs = ["tutorial_test.sh"],
+    data = [
+        "//:simyard",
+        "//docs:ndp-kernels.md",
+    ],
+    tags = ["end_to_end"],
 )

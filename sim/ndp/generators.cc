@@ -1,0 +1,97 @@
+#include <algorithm>
+#include <bit>
+
+#include "sim/common/random.h"
+#include "sim/ndp/dataset.h"
+
+namespace simyard::sim::ndp {
+namespace {
+
+// The rank, spelt in letters, makes a word distinct. A random start makes rare words longer, as in English.
+std::string WordOfRank(uint32_t rank, Random& random) {
+  std::string word;
+  for (int left = random.Below(2 + std::bit_width(rank) / 2); left > 0; --left)
+    word += static_cast<char>('a' + random.Below(13));
+  word += static_cast<char>('a' + random.Below(13));
+  for (; rank > 0; rank /= 13) word += static_cast<char>('n' + rank % 13);
+  return word;
+}
+
+}  // namespace
+
+Dataset GenerateText(uint64_t bytes, int vocabulary, uint64_t seed) {
+  constexpr int kWordsPerLine = 12;
+  Random random(seed);
+  std::vector<std::string> words;
+  std::vector<uint64_t> weight_so_far;
+  for (uint64_t rank = 1, total = 0; std::cmp_less_equal(rank, vocabulary); ++rank) {
+    words.push_back(WordOfRank(rank, random));
+    weight_so_far.push_back(total += (uint64_t{1} << 50) / rank);
+  }
+  // For each of some equal shares of the weight, the first word that it can fall on.
+  const uint64_t share = weight_so_far.back() / words.size() + 1;
+  std::vector<uint32_t> first_word(words.size());
+  for (size_t i = 0, word = 0; i < words.size(); first_word[i++] = word) {
+    while (word + 1 < words.size() && weight_so_far[word] <= i * share) ++word;
+  }
+
+  Dataset dataset = {.documents = {{0, 0}}};
+  dataset.text.reserve(bytes + 32);
+  for (int count = 1; dataset.text.size() < bytes; ++count) {
+    const uint64_t draw = random.Below(weight_so_far.back());
+    size_t word = first_word[draw / share];
+    while (weight_so_far[word] <= draw) ++word;
+    dataset.text += words[word];
+    dataset.text += count % kWordsPerLine == 0 ? '\n' : ' ';
+  }
+  dataset.text.resize(bytes);
+  if (bytes > 0) dataset.text.back() = '\n';
+  return dataset;
+}
+
+Dataset GenerateNumbers(uint64_t bytes, uint64_t seed) {
+  Random random(seed);
+  Dataset dataset = {.numbers = std::vector<uint64_t>(bytes / 8)};
+  std::ranges::generate(dataset.numbers, [&] { return random.Next(); });
+  return dataset;
+}
+
+Dataset GenerateGraph(uint64_t bytes, int edges_per_node, uint64_t seed) {
+  // Where the quadrants end, out of 256: 0.57, 0.19, 0.19 and 0.05.
+  constexpr uint8_t kFirstEnd = 146, kSecondEnd = 195, kThirdEnd = 243;
+  Random random(seed);
+  std::vector<Dataset::Edge> edges(bytes / sizeof(Dataset::Edge));
+  const int levels = std::bit_width(std::max<uint64_t>(edges.size() / edges_per_node, 2) - 1);
+
+  // R-MAT gives low numbers the most edges, so the nodes are shuffled.
+  std::vector<uint32_t> names(size_t{1} << levels);
+  for (size_t i = 0; i < names.size(); ++i) {
+    names[i] = i;
+    std::swap(names[i], names[random.Below(i + 1)]);
+  }
+  std::vector<uint32_t> ends(names.size() + 1);
+  for (Dataset::Edge& edge : edges) {
+    for (uint64_t level = 0, draws = 0; std::cmp_less(level, levels); ++level, draws >>= 8) {
+      if (level % 8 == 0) draws = random.Next();
+      const uint8_t draw = draws;
+      edge.from = 2 * edge.from + (draw >= kSecondEnd);
+      edge.to = 2 * edge.to + ((draw >= kFirstEnd) ^ (draw >= kSecondEnd) ^ (draw >= kThirdEnd));
+    }
+    edge = {names[edge.from], names[edge.to]};
+    ++ends[edge.from + 1];
+  }
+
+  for (size_t node = 1; node < ends.size(); ++node) ends[node] += ends[node - 1];
+  std::vector<uint32_t> targets(edges.size());
+  for (const Dataset::Edge& edge : edges) targets[ends[edge.from]++] = edge.to;
+  edges = {};
+  GraphBuilder graph;
+  for (size_t node = 0, edge = 0; node < names.size(); ++node) {
+    for (; edge < ends[node]; ++edge) graph.Add(node, targets[edge]);
+  }
+  Dataset dataset;
+  std::move(graph).MoveInto(dataset);
+  return dataset;
+}
+
+}  // namespace simyard::sim::ndp

@@ -1,0 +1,56 @@
+load("//tools:guest.bzl", "embedded_files", "guest_program")
+
+package(default_visibility = [
+    "//sim/ndp:__pkg__",
+    "//tests/ndp:__pkg__",
+])
+
+exports_files(["build.sh"])
+
+WORKLOADS = [source[len("workloads/"):-2] for source in glob(["workloads/*.c"])]
+
+filegroup(
+    name = "runtime",
+    srcs = glob(
+        [
+            "*.cc",
+            "*.h",
+            "*.ld",
+        ],
+        exclude = ["embedded.h"],
+    ),
+)
+
+[guest_program(
+    name = program,
+    what = program,
+) for program in [
+    "framework",
+    "resident",
+]]
+
+[guest_program(
+    name = workload,
+    srcs = ["workloads/%s.c" % workload],
+    what = "kernel",
+) for workload in WORKLOADS]
+
+embedded_files(
+    name = "embedded",
+    srcs = WORKLOADS + [
+        "build.sh",
+        ":framework",
+        ":resident",
+        ":runtime",
+    ],
+)
+
+cc_library(
+    name = "guest",
+    srcs = [":embedded"],
+    hdrs = [
+        "abi.h",
+        "embedded.h",
+        "mapreduce.h",
+    ],
+)

@@ -1,0 +1,142 @@
+// MR_SUMS: one sum in memory for each key.
+//
+// With atomics, all units add to one array. Otherwise each core that maps has an array of its own, and reduce adds them
+// up. A unit keeps recent keys in a direct-mapped table, so that a frequent key does not queue at one DRAM bank.
+#pragma once
+
+#include "worker.h"
+
+namespace simyard::guest {
+
+class SumWriter {
+ public:
+  void Open() {
+    const Job& job = worker.job;
+    keys_ = job.sum_keys;
+    sums_ = job.sums + (job.atomics ? 0 : 8 * worker.index * job.sum_keys);
+    if constexpr (!kOnUnit) return;
+    atomics_ = job.atomics;
+    size_t slots = 1;
+    while (2 * slots * sizeof(Slot) <= WorkspaceLeft() && slots < keys_) slots *= 2;
+    mask_ = slots - 1;
+    slots_ = AddressOf(TakeWorkspace<Slot>(slots));
+    for (size_t i = 0; i < slots; ++i) At<Slot>(slots_)[i].sum = nullptr;
+  }
+
+  [[gnu::always_inline]] void Add(uint64_t key, uint64_t amount, bool seldom_repeats) const {
+    if (key >= keys_) [[unlikely]]
+      mr_fail("there is no sum for the key %lu: there are %lu keys", key, keys_);
+    uint64_t* const sum = At<uint64_t>(sums_) + key;
+    if constexpr (!kOnUnit) {
+      *sum += amount;
+      return;
+    }
+    if (seldom_repeats && atomics_) return AddImmediate(sum, amount);
+    Slot& slot = At<Slot>(slots_)[key & mask_];
+    if (slot.sum == sum) {
+      slot.added += amount;
+      return;
+    }
+    const bool atomics = atomics_;
+    Evict(slot, atomics);
+    slot.sum = sum;
+    slot.added = amount;
+    // The old sum is not needed until the key leaves the table.
+    if (!atomics) slot.ticket = CopyIn(&slot.old, sum, 1);
+  }
+
+  void Close() const {
+    for (size_t i = 0; kOnUnit && i <= mask_; ++i) Evict(At<Slot>(slots_)[i], atomics_);
+    if constexpr (kOnUnit) WaitForAll();
+  }
+
+  [[gnu::always_inline]] void AssumeEqual(const SumWriter& other) const {
+    [[assume(keys_ == other.keys_)]];
+    [[assume(mask_ == other.mask_)]];
+    [[assume(atomics_ == other.atomics_)]];
+    [[assume(sums_ == other.sums_)]];
+    [[assume(slots_ == other.slots_)]];
+  }
+
+ private:
+  struct Slot {
+    uint64_t* sum;
+    uint64_t added, old;
+    Ticket ticket;
+  };
+
+  [[gnu::always_inline]] static void Evict(const Slot& slot, bool atomics) {
+    uint64_t* const sum = slot.sum;
+    if (sum == nullptr) return;
+    if (!atomics) {
+      Await(slot.ticket);
+      *sum = slot.old + slot.added;
+    } else if (slot.added == 1) {
+      Increment(sum);
+    } else {
+      AddImmediate(sum, slot.added);
+    }
+  }
+
+  uint64_t keys_, mask_, atomics_, sums_, slots_;
+};
+inline SumWriter sum_writer;
+
+class SumReader {
+ public:
+  // Calls `visit` with each key of the task and its sum, and leaves the sums at zero for the next round.
+  template <typename Visit>
+  [[gnu::always_inline]] void ForEach(const Task& task, Visit visit) {
+    if constexpr (kOnUnit) return ForEachInBlocks(task, visit);
+    const uint64_t keys = worker.job.sum_keys;
+    uint64_t* const end = At<uint64_t>(worker.job.sums) + keys * worker.job.sum_copies;
+    for (int word = 0; word < MR_STATE_WORDS; ++word) state_[word] = At<uint64_t>(worker.job.state[word]);
+    for (uint64_t key = task.begin, last = task.end; key < last; ++key) {
+      uint64_t sum = 0;
+      for (uint64_t* copy = At<uint64_t>(worker.job.sums) + key; copy < end; copy += keys) {
+        sum += *copy;
+        *copy = 0;
+      }
+      place_ = key;
+      visit(key, sum);
+    }
+  }
+
+  uint64_t* State(int word) const { return state_[word] + place_; }
+
+ private:
+  template <typename Visit>
+  [[gnu::always_inline]] void ForEachInBlocks(const Task& task, Visit visit) {
+    const Job& job = worker.job;
+    const size_t block = Min(WorkspaceLeft() / (4 + MR_STATE_WORDS), kLargestTransfer) / 8;
+    uint64_t *const sums = TakeWorkspace<uint64_t>(block), *const zeros = TakeWorkspace<uint64_t>(block);
+    uint64_t* const arriving = TakeWorkspace<uint64_t>(2 * block);
+    for (uint64_t*& words : state_) words = TakeWorkspace<uint64_t>(block);
+    memset(zeros, 0, 8 * Min(block, task.end - task.begin));
+
+    for (uint64_t first = task.begin; first < task.end; first += block) {
+      const size_t count = Min(block, task.end - first);
+      const auto copy = [&](size_t index) { return At<uint64_t>(job.sums) + index * job.sum_keys + first; };
+      WaitForAll();
+      for (uint32_t i = 0; i < mr_options.state_words; ++i)
+        CopyIn(state_[i], At<uint64_t>(job.state[i]) + first, count);
+      Ticket ticket = CopyIn(sums, copy(0), count);
+      for (size_t index = 0; index < job.sum_copies; ++index) {
+        Await(ticket);
+        if (index + 1 < job.sum_copies) ticket = CopyIn(arriving + (index + 1) % 2 * block, copy(index + 1), count);
+        CopyOut(copy(index), zeros, count);
+        const uint64_t* const arrived = arriving + index % 2 * block;
+#pragma unroll 4
+        for (size_t i = 0; i < (index > 0 ? count : 0); ++i) sums[i] += arrived[i];
+      }
+      for (place_ = 0; place_ < count; ++place_) visit(first + place_, sums[place_]);
+      for (uint32_t i = 0; i < mr_options.state_words; ++i)
+        CopyOut(At<uint64_t>(job.state[i]) + first, state_[i], count);
+    }
+  }
+
+  uint64_t* state_[MR_STATE_WORDS];
+  uint32_t place_;
+};
+
+}  // namespace simyard::guest

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+
+namespace simyard::sim::ndp {
+
+struct KernelBuild {
+  std::vector<std::string> sources;  // C or C++.
+  std::vector<std::string> flags;    // For Clang.
+  std::string output;
+  std::string clang;  // Empty for the toolchain's own.
+};
+
+// Compiles a kernel against the guest/mapreduce.h that this binary carries. The compiler's messages go to standard
+// error. A failure leaves the output as it was.
+absl::Status BuildKernel(const KernelBuild& build);
+
+// The text of mapreduce.h.
+std::string_view KernelHeader();
+
+}  // namespace simyard::sim::ndp

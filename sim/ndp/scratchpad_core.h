@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "sim/riscv/core.h"
+
+namespace simyard::sim::ndp {
+
+// A unit's blocking in-order core, which runs from a one-cycle scratchpad and has no cache.
+class ScratchpadCore final : public riscv::Core {
+ public:
+  // What serves the addresses outside the scratchpad.
+  class Outside {
+   public:
+    virtual ~Outside() = default;
+
+    // The core pauses afterwards. Null makes it try the instruction again when it resumes.
+    virtual absl::StatusOr<std::byte*> Reach(uint64_t address, int bytes, bool write) = 0;
+  };
+
+  ScratchpadCore(uint64_t address, uint64_t bytes, Outside& outside)
+      : Core(/*takes_interrupts=*/true), address_(address), size_(bytes), bytes_(bytes), outside_(outside) {}
+
+  uint64_t scratchpad_address() const { return address_; }
+
+  // Null unless all the bytes are in the scratchpad.
+  std::byte* Scratchpad(uint64_t address, uint64_t bytes) {
+    return bytes <= size_ && address - address_ <= size_ - bytes ? bytes_.data() + (address - address_) : nullptr;
+  }
+
+ private:
+  class Model;
+
+  Exit Execute(int64_t cycle_limit) override;
+  const std::byte* CodeAt(uint64_t address) const override;
+  std::byte* ReachOutside(uint64_t address, int bytes, bool write);
+
+  uint64_t address_, size_;
+  std::vector<std::byte> bytes_;
+  Outside& outside_;
+};
+
+}  // namespace simyard::sim::ndp
