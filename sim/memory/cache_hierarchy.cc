@@ -12,7 +12,8 @@ CacheHierarchy::CacheHierarchy(const HierarchyConfig& config, Clock clock, MainM
                                       StridePrefetcher(config.prefetch_degree)}),
       l2_(config.l2, config.line_bytes) {}
 
-CacheHierarchy::Outcome CacheHierarchy::Access(int core, uint64_t line, Intent intent, uint64_t pc, int64_t cycle) {
+[[gnu::flatten]] CacheHierarchy::Outcome CacheHierarchy::Access(int core, uint64_t line, Intent intent, uint64_t pc,
+                                                                int64_t cycle) {
   FirstLevel& caches = cores_[core];
   Cache& l1 = caches.data;
   const bool write = intent != Intent::kRead;

@@ -78,7 +78,7 @@ uint64_t Cube::Placed(uint64_t address) const {
   return placed_address_ + (in_vault / row * vaults + offset / placed_vault_bytes_) * row + in_vault % row;
 }
 
-Time Cube::Cross(Port& from, Port& to, int payload_bytes, Time at) {
+[[gnu::flatten]] Time Cube::Cross(Port& from, Port& to, int payload_bytes, Time at) {
   const CrossbarConfig& crossbar = config_.crossbar;
   const Time duration =
       crossbar.cycle * (crossbar.header_cycles + (payload_bytes + crossbar.width_bytes - 1) / crossbar.width_bytes);

@@ -100,7 +100,7 @@ void Vault::PlanCommand() {
   command_bank_ = (best + first_in_turn_) & 63;
 }
 
-std::optional<Completion> Vault::Step() {
+[[gnu::flatten]] std::optional<Completion> Vault::Step() {
   const Time now = next_time();
   if (now >= refresh_due_) RefreshUntil(now);
   if (entry_time_ == now) Enter();
@@ -185,7 +185,7 @@ std::optional<Completion> Vault::Access(Bank& bank, Time now) {
 }
 
 // Nothing else was due before `now`, so the refreshes of an idle stretch can be made up for here.
-void Vault::RefreshUntil(Time now) {
+[[gnu::noinline]] void Vault::RefreshUntil(Time now) {
   const DramTiming& timing = config_.timing;
   while (refresh_due_ <= now) {
     Time start = std::max(refresh_due_, may_command_);

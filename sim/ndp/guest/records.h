@@ -35,11 +35,11 @@ inline bool InputIsText() { return mr_options.input == MR_WORDS || mr_options.in
   return byte == ' ' || (byte >= '\t' && byte <= '\r');
 }
 
-// The text must end with a byte that parts records, unless the kernel has its own `split`.
-[[gnu::noinline]] inline void MapText(const char* text, size_t bytes, uint64_t offset) {
+// The text must end with a byte that parts records, unless the kernel has its own `split`. None of its first
+// `scanned` bytes does.
+[[gnu::noinline]] inline void MapText(const char* text, size_t bytes, uint64_t offset, size_t scanned = 0) {
   const Steady steady;
-  for (const char *at = text, *const end = text + bytes; at < end; ++at) {
-    const char* const start = at;
+  for (const char *start = text, *at = text + scanned, *const end = text + bytes; at < end; start = ++at) {
     while ((mr_options.split == nullptr || at != end) && !PartsRecords(*at)) ++at;
     size_t length = at - start;
     if (mr_options.input == MR_LINES && length > 0 && at[-1] == '\r') --length;
@@ -82,7 +82,7 @@ inline void MapTextSplit(const Task& task, char* windows, size_t window_bytes) {
     const bool fits = bytes > 0;
     if (!fits) bytes = RecordStart(at + window_bytes, end) - at;
     ticket = CopyIn(other, input + at + bytes, Min(end - at - bytes, window_bytes));
-    MapText(fits ? window : input + at, bytes, at);
+    MapText(fits ? window : input + at, bytes, at, fits ? 0 : bytes - 1);
     at += bytes;
     char* const mapped = window;
     window = other;
