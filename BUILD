@@ -9,3 +9,15 @@ cc_binary(
     visibility = ["//visibility:public"],
     deps = ["//client:main"],
 )
+
+filegroup(
+    name = "docs",
+    srcs = glob(["docs/**"]),
+    visibility = ["//tests:__subpackages__"],
+)
+
+filegroup(
+    name = "examples",
+    srcs = glob(["examples/**"]),
+    visibility = ["//tests:__subpackages__"],
+)

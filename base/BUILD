@@ -45,3 +45,12 @@ cc_library(
         "@conda//:crypto",
     ],
 )
+
+cc_test(
+    name = "base_test",
+    srcs = ["base_test.cc"],
+    deps = [
+        ":system",
+        ":testing",
+    ],
+)

@@ -105,3 +105,14 @@ cc_library(
         "//sim/ndp:kernel_builder",
     ],
 )
+
+cc_test(
+    name = "client_test",
+    srcs = glob(["**/*_test.cc"]),
+    deps = [
+        ":formats",
+        ":spec",
+        "//base:testing",
+        "//proto:spec_proto",
+    ],
+)

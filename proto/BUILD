@@ -92,3 +92,13 @@ cc_proto(
     ],
     visibility = ["//worker:__pkg__"],
 )
+
+cc_test(
+    name = "schema_test",
+    srcs = ["schema_test.cc"],
+    deps = [
+        ":schema",
+        ":spec_proto",
+        "//base:testing",
+    ],
+)

@@ -50,3 +50,15 @@ cc_library(
     ],
     deps = [":lab"],
 )
+
+cc_test(
+    name = "server_test",
+    srcs = [
+        "lab_test.cc",
+        "server_test.cc",
+    ],
+    deps = [
+        ":server",
+        "//base:testing",
+    ],
+)

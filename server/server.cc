@@ -41,7 +41,7 @@ absl::StatusOr<HostAndPort> ParseAddress(std::string_view option, std::string_vi
       address.host.find_first_of(bracketed ? "/, " : ":/, ") != std::string::npos || address.host.starts_with("unix")) {
     return BadInput(option, ": expected HOST:PORT, not ", Quoted(text));
   }
-  if (address.host.empty() || address.host == "localhost") address.host = "127.0.0.1";
+  if (address.host.empty()) address.host = "127.0.0.1";
   return address;
 }
 
@@ -106,6 +106,7 @@ class RunningServer : public Server {
  private:
   absl::Status ServeMetrics(const std::string& address) {
     ASSIGN_OR_RETURN(HostAndPort http, ParseAddress("--http", address));
+    if (http.host == "localhost") http.host = "127.0.0.1";
     ASSIGN_OR_RETURN(http.port, lab_->monitor.Serve(http.ToString(), [&lab = *lab_] { return lab.Snapshot(); }));
     addresses_.http = http.ToString();
     return absl::OkStatus();

@@ -23,3 +23,12 @@ cc_library(
         "//sim",
     ],
 )
+
+cc_test(
+    name = "backlog_test",
+    srcs = ["backlog_test.cc"],
+    deps = [
+        ":worker",
+        "//base:testing",
+    ],
+)

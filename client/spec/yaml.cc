@@ -178,6 +178,15 @@ class TreeBuilder : public YAML::EventHandler {
   std::vector<YamlNode::Pointer> documents_;
 };
 
+// The parser reads ahead through all opening brackets before it reports the first, so a flood of them is refused here.
+bool HasBracketFlood(std::string_view text) {
+  constexpr int kFlood = 10'000;
+  int open = 0;
+  return std::ranges::any_of(text, [&](char letter) {
+    return (open = std::max(0, open + (letter == '[' || letter == '{') - (letter == ']' || letter == '}'))) > kFlood;
+  });
+}
+
 // The line of the first quote that is left open, for when the parser trips over what follows it.
 std::optional<int> LineOfUnclosedQuote(std::string_view text) {
   int line = 1;
@@ -220,6 +229,7 @@ absl::StatusOr<std::vector<YamlNode::Pointer>> ParseYaml(std::string_view text, 
   if (text.contains('\0'))
     return BadInput(source, ": the file has zero bytes, so it is not UTF-8 text; save it as UTF-8");
   absl::ConsumePrefix(&text, "\xef\xbb\xbf");
+  if (HasBracketFlood(text)) return BadInput(source, ": the limit is ", kDeepestNesting, " levels of nesting");
   TreeBuilder builder(text, source);
   try {
     std::ispanstream stream(text);

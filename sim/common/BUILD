@@ -56,3 +56,18 @@ cc_test(
         "@conda//:protobuf",
     ],
 )
+
+cc_library(
+    name = "vector_targets",
+    hdrs = ["vector_targets.h"],
+    deps = ["@conda//:highway"],
+)
+
+cc_test(
+    name = "common_test",
+    srcs = ["common_test.cc"],
+    deps = [
+        ":common",
+        "//base:testing",
+    ],
+)

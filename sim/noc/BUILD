@@ -3,6 +3,14 @@ package(default_visibility = [
     "//sim:__subpackages__",
 ])
 
+# A cycle is many short loops over few items, which unrolling only gives more branches to mispredict.
+SHORT_LOOPS = [
+    "-fno-unroll-loops",
+    "-fno-vectorize",
+    "-mllvm",
+    "-x86-cmov-converter=false",
+]
+
 # The routers alone, for any engine to send packets through.
 cc_library(
     name = "network",
@@ -27,11 +35,7 @@ cc_library(
         "vc_allocator.h",
         "work_list.h",
     ],
-    # Keeps the selects that stand in for unpredictable branches.
-    copts = [
-        "-mllvm",
-        "-x86-cmov-converter=false",
-    ],
+    copts = SHORT_LOOPS,
     deps = ["@conda//:abseil"],
 )
 
@@ -41,7 +45,7 @@ cc_library(
     hdrs = ["tasks/field.h"],
     deps = [
         ":network",
-        "@conda//:highway",
+        "//sim/common:vector_targets",
     ],
 )
 
@@ -64,11 +68,25 @@ cc_library(
         "trace_run.cc",
         "traffic_run.cc",
     ],
-    hdrs = glob(["**/*.h"]),
+    hdrs = glob(
+        ["**/*.h"],
+        exclude = ["testing.h"],
+    ),
+    copts = SHORT_LOOPS,
     deps = [
         ":field",
         ":network",
         "//proto:noc_proto",
         "//sim/common",
+    ],
+)
+
+cc_test(
+    name = "noc_test",
+    srcs = glob(["**/*_test.cc"]) + ["testing.h"],
+    deps = [
+        ":noc",
+        "//base:testing",
+        "//sim/common:memory_job",
     ],
 )

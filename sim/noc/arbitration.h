@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "sim/noc/fabric.h"
+#include "sim/noc/work_list.h"
 
 namespace simyard::sim::noc {
 
@@ -28,11 +29,11 @@ void PlaceBid(Bid& best, unsigned bid) {
   best = std::max<unsigned>(best, bid);
 }
 
-// Whether `bid` is the best. The winner clears the arbiter for its next use. Bids are above 0, and all differ.
+// Whether `bid`, which is above 0, is the best. The winner clears the arbiter, so of equal bids the first one wins.
 template <typename Bid>
 bool ClaimWin(Bid& best, unsigned bid) {
   const bool won = best == bid;
-  best = __builtin_unpredictable(won) ? 0 : best;
+  best = Select<unsigned>(won, 0, best);
   return won;
 }
 

@@ -27,6 +27,7 @@ void Arrivals::AddStream(double rate, Random random) {
     const bool bursting = stream.random.Fraction() * peak_to_mean_ <= 1;
     stream.burst_end = bursting ? static_cast<double>(burst_length_(stream.random)) : 0;
   }
+  stream.next_gap = DrawGap(stream);
   streams_.push_back(stream);
   DrawNext(streams_.size() - 1, 0);
 }

@@ -56,12 +56,17 @@ class Arrivals {
     double scale;  // Of the exponential draw behind each gap.
     double time;
     double burst_end;
+    double next_gap;  // Drawn ahead, so that nothing waits for the logarithm.
   };
+
+  double DrawGap(Stream& stream) const {
+    const double gap = std::min(stream.random.Exponential(stream.scale), kNever);
+    return bernoulli_ ? static_cast<double>(1 + static_cast<int64_t>(gap)) : gap;
+  }
 
   // False if the arrival falls after the run.
   bool Advance(Stream& stream) {
-    const double gap = std::min(stream.random.Exponential(stream.scale), kNever);
-    stream.time += bernoulli_ ? static_cast<double>(1 + static_cast<int64_t>(gap)) : gap;
+    stream.time += std::exchange(stream.next_gap, DrawGap(stream));
     if (stream.time >= stream.burst_end) SkipPauses(stream);
     const auto cycle = static_cast<int64_t>(stream.time);
     drawn_before_start_ += cycle < window_.start;

@@ -42,6 +42,7 @@ struct Config {
   // The VCs of each class of traffic, which must not overlap. If empty, there is one class with all of them.
   std::vector<VcMask> classes;
 
+  size_t input_vcs() const { return grid.nodes() * kPorts * vcs; }
   int hop_cycles() const { return 3 + routing_cycles + link_cycles; }
 
   // Latency on an empty network, for a packet that crosses `hops` links between routers.
@@ -61,6 +62,7 @@ struct Packet {
   Place destination;
   uint16_t flits = 1;
   uint8_t traffic_class = 0;
+  VcMask vcs = 0;  // Those of its class, which the network fills in.
 };
 
 // One VC of one link: the output VC at the sending end and the input VC that it feeds.
@@ -95,7 +97,6 @@ struct Link {
   VcMask free_vcs = 0;
   uint16_t best_bid = 0;
   Turn switch_turn;
-  Turn vc_turn;  // Used only with position weights.
 };
 
 // One input of a router's switch. A port has `input_speedup` of them.
@@ -116,11 +117,12 @@ struct VcRequest {
   Channel* in;
   Link* link;
   PacketId packet;
+  uint16_t flits;
   VcMask allowed;
   Port port;
   // Within a cycle: its bid, and the VC that it picked.
-  uint8_t bid;
-  uint8_t vc;
+  uint16_t bid;
+  uint16_t vc;
 };
 
 // A packet that holds an output VC, until its tail has crossed the switch.
@@ -133,6 +135,7 @@ struct Crossing {
   uint16_t flits_left;
   uint16_t bid;
   uint16_t input_number;  // Among the router's switch inputs.
+  VcMask out_vc_bit;
   uint8_t in_vc;
   Port out_port;
   bool from_source;
@@ -141,6 +144,9 @@ struct Crossing {
 
 class Fabric {
  public:
+  // Its outputs by port, then its source's link.
+  static constexpr size_t kLinksPerNode = kPorts + 1;
+
   explicit Fabric(Config config);
   Fabric(const Fabric&) = delete;
   Fabric& operator=(const Fabric&) = delete;
@@ -151,7 +157,9 @@ class Fabric {
   Link& output(int node, Port port) { return links_[node * kLinksPerNode + port]; }
   const Link& output(int node, Port port) const { return links_[node * kLinksPerNode + port]; }
   Link& injection(int node) { return links_[node * kLinksPerNode + kPorts]; }
-  Link& LinkOf(const Channel& channel) { return links_[(&channel - channels_.data()) / config_.vcs]; }
+  size_t channel_count() const { return channels_.size(); }
+  size_t IndexOf(const Channel& channel) const { return &channel - channels_.data(); }
+  Link& LinkOf(const Channel& channel) { return links_[IndexOf(channel) / config_.vcs]; }
   SwitchInput* switch_inputs(int node) { return &switch_inputs_[node * kPorts * config_.input_speedup]; }
 
   // Adding a packet moves the others, so hold on to ids.
@@ -176,8 +184,6 @@ class Fabric {
   }
 
  private:
-  static constexpr int kLinksPerNode = kPorts + 1;
-
   void Wire(Link& link, Place to, Port input);
 
   Config config_;

@@ -8,8 +8,7 @@ namespace simyard::sim::noc {
 namespace {
 
 size_t Nodes(const Fabric& fabric) { return fabric.grid().nodes(); }
-size_t Links(const Fabric& fabric) { return Nodes(fabric) * (kPorts + 1); }
-size_t InputVcs(const Fabric& fabric) { return Nodes(fabric) * kPorts * fabric.config().vcs; }
+size_t Links(const Fabric& fabric) { return Nodes(fabric) * Fabric::kLinksPerNode; }
 size_t SwitchInputs(const Fabric& fabric) { return Nodes(fabric) * kPorts * fabric.config().input_speedup; }
 
 }  // namespace
@@ -35,9 +34,9 @@ Network::Network(Config config, Routing& routing)
       arriving_heads_(delays_.flit, Links(fabric_)),
       ready_heads_(delays_.next_head, 2 * Links(fabric_)),
       deliveries_(Delays::kDelivery, Nodes(fabric_)),
-      held_heads_(InputVcs(fabric_)),
-      vc_requests_(InputVcs(fabric_)),
-      crossings_(InputVcs(fabric_)),
+      held_heads_(fabric_.config().input_vcs()),
+      vc_requests_(fabric_.config().input_vcs()),
+      crossings_(fabric_.config().input_vcs()),
       tails_(Links(fabric_)) {}
 
 void Network::Step() {
@@ -66,9 +65,9 @@ void Network::SkipTo(int64_t cycle) {
 }
 
 void Network::LandCredits() {
-  for (auto* line : {&credits_, &source_credits_, &sink_credits_}) {
-    for (Channel* channel : line->At(now_).Take()) ++channel->credits;
-  }
+  for (Channel* channel : credits_.At(now_).Take()) ++channel->credits;
+  for (Channel* channel : source_credits_.At(now_).Take()) ++channel->credits;
+  for (Channel* channel : sink_credits_.At(now_).Take()) ++channel->credits;
   for (const Channel* channel : releases_.At(now_).Take()) fabric_.LinkOf(*channel).free_vcs |= 1U << channel->vc();
 }
 
@@ -131,14 +130,16 @@ void Network::EndCrossings() {
   // Backwards, so that removing one crossing never moves another that is still to be ended.
   for (Crossing* crossing : tails_.items() | std::views::reverse) {
     Channel& in = *crossing->in;
-    const bool more = in.last_packet != crossing->packet;
-    ready.PushIf(more, {&in, packets[crossing->packet].next});
-    in.last_packet = __builtin_unpredictable(more) ? in.last_packet : kNoPacket;
-    deliveries.PushIf(crossing->out_port == kLocal, crossing->packet);
+    const PacketId packet = crossing->packet;
+    const PacketId last = in.last_packet;
+    const bool more = last != packet;
+    in.last_packet = Select(more, last, kNoPacket);
+    ready.PushIf(more, {&in, packets[Select(more, packet, kNoPacket)].next});
+    deliveries.PushIf(crossing->out_port == kLocal, packet);
     if (wait_for_credit) {
       ReleaseAfterCredit(*crossing);
     } else {
-      crossing->link->free_vcs |= 1U << crossing->out->vc();
+      crossing->link->free_vcs |= crossing->out_vc_bit;
     }
     crossings_.Remove(*crossing);
   }

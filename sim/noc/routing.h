@@ -31,9 +31,7 @@ class Routing {
   // Appends each head to `routed` or to `held`, in order.
   virtual void RouteAll(Fabric& fabric, std::span<const Head> heads, WorkList<VcRequest>& routed,
                         WorkList<Head>& held) = 0;
-  // For a routing that hands some of its packets to another.
-  virtual Route RouteOne(const Fabric& fabric, const Channel& in, Packet& packet) = 0;
-  virtual void Report(NocMetrics& metrics) const = 0;
+  virtual void Report(NocMetrics& /*metrics*/) const {}
 };
 
 // Makes one virtual call for a cycle's heads, with the function inlined in the loop. The function may also have a
@@ -46,19 +44,19 @@ class RoutingBy final : public Routing {
 
   void RouteAll(Fabric& fabric, std::span<const Head> heads, WorkList<VcRequest>& routed,
                 WorkList<Head>& held) override {
+    Packet* const packets = fabric.packets();
+    Link* const links = &fabric.output(0, kEast);
     auto requests = routed.Append();
     for (const Head head : heads) {
-      const Route route = function_(fabric, *head.in, fabric.packet(head.packet));
+      Packet& packet = packets[head.packet];
+      const Route route = function_(fabric, *head.in, packet);
       if (route.vcs == 0) {
         held.Push(head);
       } else {
-        requests.Push({head.in, &fabric.output(head.in->node, route.port), head.packet, route.vcs, route.port, 0, 0});
+        requests.Push({head.in, links + (head.in->node * Fabric::kLinksPerNode + route.port), head.packet, packet.flits,
+                       route.vcs, route.port, 0, 0});
       }
     }
-  }
-
-  Route RouteOne(const Fabric& fabric, const Channel& in, Packet& packet) override {
-    return function_(fabric, in, packet);
   }
 
   void Report(NocMetrics& metrics) const override {

@@ -29,8 +29,9 @@ Sources::Sources(Fabric& fabric)
 }
 
 void Sources::Enqueue(PacketId id) {
-  const Packet& packet = fabric_.packet(id);
+  Packet& packet = fabric_.packet(id);
   Queue& queue = queues_[fabric_.grid().NodeAt(packet.source) * classes_ + packet.traffic_class];
+  packet.vcs = queue.vcs;
   (queue.first == kNoPacket ? queue.first : fabric_.packet(queue.last).next) = id;
   queue.last = id;
   starting_.Append().PushIf(std::exchange(queue.idle, false), &queue);

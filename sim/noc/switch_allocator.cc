@@ -35,7 +35,7 @@ void Match(WorkList<Crossing*>& requests) {
     for (Crossing* crossing : bidders) {
       const bool won = ClaimWin(First::Best(*crossing), crossing->bid);
       crossing->bid = 1 + Second::Rank(*crossing);
-      PlaceBid(Second::Best(*crossing), __builtin_unpredictable(won) ? crossing->bid : 0);
+      PlaceBid(Second::Best(*crossing), Select(won, crossing->bid, 0));
       winners.PushIf(won, crossing);
     }
   }
@@ -44,12 +44,10 @@ void Match(WorkList<Crossing*>& requests) {
   for (Crossing* crossing : bidders) winners.PushIf(ClaimWin(Second::Best(*crossing), crossing->bid), crossing);
 }
 
-size_t InputVcs(const Config& config) { return config.grid.nodes() * kPorts * config.vcs; }
-
 }  // namespace
 
 SwitchAllocator::SwitchAllocator(const Config& config)
-    : config_(config), requests_(InputVcs(config)), unmatched_(InputVcs(config)), round_(InputVcs(config)) {}
+    : config_(config), requests_(config.input_vcs()), unmatched_(config.input_vcs()), round_(config.input_vcs()) {}
 
 std::span<Crossing* const> SwitchAllocator::Allocate(std::span<Crossing> crossings) {
   {

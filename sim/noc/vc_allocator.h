@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <vector>
 
 #include "sim/noc/fabric.h"
 #include "sim/noc/work_list.h"
@@ -12,19 +13,25 @@ class VcAllocator {
  public:
   explicit VcAllocator(Fabric& fabric);
 
-  // Takes the winners out of `requests` and appends a crossing for each.
+  // Takes the winners out of `requests`, leaving the rest in order, and appends a crossing for each.
   void Allocate(WorkList<VcRequest>& requests, WorkList<Crossing>& crossings);
 
  private:
   template <bool kWeighted>
-  void MatchSeparable(WorkList<VcRequest>& requests);
+  unsigned BidFor(const VcRequest& request, const Channel& out) const;
   template <bool kWeighted>
-  void MatchIslip(WorkList<VcRequest>& requests);
+  void MatchSeparable(std::span<VcRequest> requests);
+  template <bool kWeighted>
+  void MatchIslip(std::span<VcRequest> requests);
+  void AdvanceWeightedTurns();
   void Grant(WorkList<Crossing>& crossings, bool move_pointers);
 
   Fabric& fabric_;
-  WorkList<VcRequest> winners_;
+  WorkList<const VcRequest*> winners_;
+  WorkList<const VcRequest*> losers_;
   std::array<uint8_t, kPorts * kMostVcs> switch_input_of_slot_;
+  // With position weights, for each output VC: the turn among input ports. Within a port the oldest request wins.
+  std::vector<Turn> weighted_turns_;
 };
 
 }  // namespace simyard::sim::noc

@@ -9,10 +9,17 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
 namespace simyard::sim::noc {
+
+// A conditional that never becomes a branch.
+template <typename T>
+constexpr T Select(bool condition, T if_true, std::type_identity_t<T> if_false) {
+  return __builtin_unpredictable(condition) ? if_true : if_false;
+}
 
 // Has a fixed capacity, which the caller must not pass. Memory is touched only as far as the list has grown.
 template <typename T>

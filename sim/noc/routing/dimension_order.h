@@ -1,26 +1,35 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+
 #include "sim/noc/routing.h"
 
 namespace simyard::sim::noc {
 
 enum class Order { kXFirst, kYFirst };
 
-// The next port on a mesh, from a table so that nothing branches.
+// The port that closes a gap in one dimension, by the gap plus 255. A table, so that nothing branches.
+template <Port kForward>
+inline constexpr auto kPortForGap = [] {
+  std::array<Port, 511> ports;
+  for (int i = 0; i < 511; ++i) ports[i] = i > 255 ? kForward : i < 255 ? Opposite(kForward) : kLocal;
+  return ports;
+}();
+
 template <Order kOrder>
 Port DimensionOrderPort(Place at, Place to) {
-  // Indexed by the sign of the way left in y, then in x.
-  static constexpr Port kXFirst[] = {kWest, kNorth, kEast, kWest, kLocal, kEast, kWest, kSouth, kEast};
-  static constexpr Port kYFirst[] = {kNorth, kNorth, kNorth, kWest, kLocal, kEast, kSouth, kSouth, kSouth};
-  const int way = 3 * ((to.y > at.y) + (to.y >= at.y)) + (to.x > at.x) + (to.x >= at.x);
-  return (kOrder == Order::kXFirst ? kXFirst : kYFirst)[way];
+  const Port along_x = kPortForGap<kEast>[255 + to.x - at.x];
+  const Port along_y = kPortForGap<kSouth>[255 + to.y - at.y];
+  // The ports along x have the lowest numbers, and the local one the highest.
+  return kOrder == Order::kXFirst ? std::min(along_x, along_y) : Select(along_y != kLocal, along_y, along_x);
 }
 
 // Finishes one dimension of a mesh before the other, on any VC of the packet's class.
 template <Order kOrder>
 struct DimensionOrder {
-  Route operator()(const Fabric& fabric, const Channel& in, const Packet& packet) const {
-    return {DimensionOrderPort<kOrder>(in.place, packet.destination), fabric.config().classes[packet.traffic_class]};
+  Route operator()(const Fabric& /*fabric*/, const Channel& in, const Packet& packet) const {
+    return {DimensionOrderPort<kOrder>(in.place, packet.destination), packet.vcs};
   }
 };
 

@@ -14,7 +14,7 @@ namespace simyard::sim::noc {
 class OddEven {
  public:
   Route operator()(const Fabric& fabric, const Channel& in, const Packet& packet) {
-    const VcMask vcs = fabric.config().classes[packet.traffic_class];
+    const VcMask vcs = packet.vcs;
     const Place at = in.place;
     const Place to = packet.destination;
     const Port horizontal = DimensionOrderPort<Order::kXFirst>(at, to);

@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+// clang-format off
+#include "sim/common/vector_targets.h"
+// clang-format on
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/noc/tasks/field.cc"
 #include "hwy/foreach_target.h"  // IWYU pragma: keep
@@ -13,8 +17,7 @@ namespace simyard::sim::noc::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 template <Field::Combine kCombine>
-void UpdateBlocksBy(
-    const Field::Update update) {  // NOLINT(performance-unnecessary-value-param): a copy stays in registers.
+bool UpdateBlocksBy(const Field::Update& update) {
   const hn::CappedTag<int16_t, Field::kBlock> tag;
   using Vector = hn::Vec<decltype(tag)>;
   struct Pull {
@@ -22,12 +25,13 @@ void UpdateBlocksBy(
     Vector decay;
   };
   const Vector one = hn::Set(tag, 1);
+  bool any_changed = false;
   for (const int block : update.blocks) {
     Vector difference = hn::Zero(tag);
     for (int at = block * Field::kBlock; at < (block + 1) * Field::kBlock; at += hn::Lanes(tag)) {
       const auto arriving = [&](Port toward, int offset) HWY_ATTR {
-        const Vector decay = hn::LoadU(tag, update.decay[toward] + at + offset);
-        return Pull{hn::SaturatedSub(hn::LoadU(tag, update.force[toward] + at + offset), decay), decay};
+        const Vector decay = hn::LoadU(tag, update.now.decay[toward] + at + offset);
+        return Pull{hn::SaturatedSub(hn::LoadU(tag, update.now.force[toward] + at + offset), decay), decay};
       };
       const auto join = [&](Pull a, Pull b) HWY_ATTR {
         if constexpr (kCombine == Field::Combine::kMax) return Pull{hn::Max(a.force, b.force), one};
@@ -38,10 +42,10 @@ void UpdateBlocksBy(
         const auto dark = hn::Lt(penalty, hn::Zero(tag));
         const Vector force = hn::IfThenZeroElse(dark, hn::Max(one, hn::SaturatedSub(pull.force, penalty)));
         const Vector decay = hn::IfThenZeroElse(dark, pull.decay);
-        difference = hn::Or3(difference, hn::Xor(force, hn::LoadU(tag, update.force[toward] + at)),
-                             hn::Xor(decay, hn::LoadU(tag, update.decay[toward] + at)));
-        hn::StoreU(force, tag, update.next_force[toward] + at);
-        hn::StoreU(decay, tag, update.next_decay[toward] + at);
+        difference = hn::Or3(difference, hn::Xor(force, hn::LoadU(tag, update.now.force[toward] + at)),
+                             hn::Xor(decay, hn::LoadU(tag, update.now.decay[toward] + at)));
+        hn::StoreU(force, tag, update.next.force[toward] + at);
+        hn::StoreU(decay, tag, update.next.decay[toward] + at);
       };
 
       // A full core has no decay of its own, or it would repel.
@@ -56,13 +60,17 @@ void UpdateBlocksBy(
       send(kSouth, join(row, arriving(kSouth, -update.width)));
       send(kNorth, join(row, arriving(kNorth, update.width)));
     }
-    update.changed[block] = !hn::AllTrue(tag, hn::Eq(difference, hn::Zero(tag)));
+    const bool changed = !hn::AllTrue(tag, hn::Eq(difference, hn::Zero(tag)));
+    update.changed[block] = changed;
+    any_changed |= changed;
   }
+  return any_changed;
 }
 
-void UpdateBlocks(const Field::Update& update) {
-  update.combine == Field::Combine::kSum ? UpdateBlocksBy<Field::Combine::kSum>(update)
-                                         : UpdateBlocksBy<Field::Combine::kMax>(update);
+// Returns whether any output changed.
+bool UpdateBlocks(const Field::Update& update) {
+  return update.combine == Field::Combine::kSum ? UpdateBlocksBy<Field::Combine::kSum>(update)
+                                                : UpdateBlocksBy<Field::Combine::kMax>(update);
 }
 
 }  // namespace simyard::sim::noc::HWY_NAMESPACE
@@ -77,15 +85,17 @@ Field::Field(const Grid& grid, Combine combine, std::span<const Source> sources)
     : combine_(combine),
       width_(grid.width),
       blocks_((grid.nodes() + kBlock - 1) / kBlock),
-      margin_((grid.width / kBlock + 1) * kBlock),
+      margin_(grid.width / kBlock + 1),
       neighbor_offsets_{1, -1, grid.width, -grid.width},
-      strength_(blocks_ * kBlock),
-      changed_(blocks_ + 2 * margin_ / kBlock),
+      changed_(blocks_ + 2 * margin_),
       stale_(blocks_ + 1) {
-  for (auto& penalty : penalty_) penalty.assign(strength_.size(), kDark);
-  for (auto& parity : wires_)
-    parity.fill(
-        {std::vector<int16_t>(strength_.size() + 2 * margin_), std::vector<int16_t>(strength_.size() + 2 * margin_)});
+  std::vector<int16_t**> arrays = {&strength_};
+  for (BySide* sides : {&penalty_, &now_.force, &now_.decay, &next_.force, &next_.decay}) {
+    for (int16_t*& array : *sides) arrays.push_back(&array);
+  }
+  storage_.resize(arrays.size() * (margin_ + blocks_) + margin_);
+  for (size_t i = 0; i < arrays.size(); ++i) *arrays[i] = storage_[margin_ + i * (margin_ + blocks_)].values.data();
+  for (int16_t* penalty : penalty_) std::fill_n(penalty, blocks_ * kBlock, kDark);
 
   int top = grid.height;
   int bottom = -1;
@@ -112,7 +122,7 @@ Field::Field(const Grid& grid, Combine combine, std::span<const Source> sources)
 }
 
 void Field::Touch(int node) {
-  changed_[(margin_ + node) / kBlock] = 1;
+  changed_[margin_ + node / kBlock] = 1;
   settled_ = false;
 }
 
@@ -125,9 +135,9 @@ void Field::SetPenalty(int node, Port side, int penalty) {
   if (current != kDark && std::exchange(current, penalty) != penalty) Touch(node);
 }
 
-// A block that changed is stale itself, so that a block which is left alone has the same values in both parities.
-void Field::ListStaleBlocks() {
-  const uint8_t* const changed = changed_.data() + margin_ / kBlock;
+// A block that changed is stale itself, so that a block which is left alone has the same values now and next.
+std::span<const int> Field::ListStaleBlocks() {
+  const uint8_t* const changed = changed_.data() + margin_;
   const int near = width_ / kBlock;
   const int far = (width_ + kBlock - 1) / kBlock;
   int* end = stale_.data();
@@ -136,27 +146,14 @@ void Field::ListStaleBlocks() {
     *end = block;
     end += at[0] | at[-1] | at[1] | at[-near] | at[near] | at[-far] | at[far];
   }
-  stale_count_ = end - stale_.data();
+  return {stale_.data(), end};
 }
 
 void Field::Step() {
   if (settled_) return;
-  ListStaleBlocks();
-  Update update{.combine = combine_,
-                .width = width_,
-                .strength = strength_.data(),
-                .blocks = {stale_.data(), stale_count_},
-                .changed = changed_.data() + margin_ / kBlock};
-  for (const Port side : kSides) {
-    update.penalty[side] = penalty_[side].data();
-    update.force[side] = wires_[current_][side].force.data() + margin_;
-    update.decay[side] = wires_[current_][side].decay.data() + margin_;
-    update.next_force[side] = wires_[1 - current_][side].force.data() + margin_;
-    update.next_decay[side] = wires_[1 - current_][side].decay.data() + margin_;
-  }
-  HWY_DYNAMIC_DISPATCH(UpdateBlocks)(update);
-  current_ = 1 - current_;
-  settled_ = !std::ranges::contains(changed_, uint8_t{1});
+  settled_ = !HWY_DYNAMIC_DISPATCH(UpdateBlocks)(
+      {combine_, width_, strength_, penalty_, now_, next_, ListStaleBlocks(), changed_.data() + margin_});
+  std::swap(now_, next_);
 }
 
 }  // namespace simyard::sim::noc

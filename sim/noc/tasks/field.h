@@ -23,6 +23,8 @@ class Field {
   // The field starts out settled.
   Field(const Grid& grid, Combine combine, std::span<const Source> sources);
 
+  Field(Field&&) = default;
+
   void SetStrength(int node, int strength);
   // Sets what the force that leaves `node` toward `side` loses to congestion.
   void SetPenalty(int node, Port side, int penalty);
@@ -32,9 +34,9 @@ class Field {
 
   // The pull that `node` feels from `side`: at least 1 if any source lies that way, else 0.
   int Pull(int node, Port side) const {
-    const Wires& wires = wires_[current_][Opposite(side)];
-    const int from = margin_ + node + neighbor_offsets_[side];
-    return wires.force[from] == 0 ? 0 : std::max(1, wires.force[from] - wires.decay[from]);
+    const int from = node + neighbor_offsets_[side];
+    const int force = now_.force[Opposite(side)][from];
+    return std::min(force, std::max(1, force - now_.decay[Opposite(side)][from]));
   }
 
   bool settled() const { return settled_; }
@@ -43,39 +45,45 @@ class Field {
   // edge is dark, like one with no source behind it.
   static constexpr int kBlock = 32;
   static constexpr int16_t kDark = -1;
+  // By the side that the force travels toward, then by the node that sends it.
+  using BySide = std::array<int16_t*, 4>;
   struct Wires {
-    std::vector<int16_t> force;
-    std::vector<int16_t> decay;
+    BySide force;
+    BySide decay;
   };
   struct Update {
     Combine combine;
     int width;
     const int16_t* strength;
-    std::array<const int16_t*, 4> penalty, force, decay;
-    std::array<int16_t*, 4> next_force, next_decay;
+    const BySide& penalty;
+    const Wires& now;
+    const Wires& next;
     std::span<const int> blocks;
     uint8_t* changed;
   };
 
  private:
+  struct alignas(kBlock * sizeof(int16_t)) Block {
+    std::array<int16_t, kBlock> values{};
+  };
+
   void Touch(int node);
-  void ListStaleBlocks();
+  std::span<const int> ListStaleBlocks();
 
   Combine combine_;
   int width_;
   int blocks_;
-  int margin_;  // Zeros before and after the routers, for those on the edges to read.
+  int margin_;  // Blocks of zeros before and after the routers, for those on the edges to read.
   std::array<int, 4> neighbor_offsets_;
-  std::vector<int16_t> strength_;
-  std::array<std::vector<int16_t>, 4> penalty_;
-  // By cycle parity, then by the side that the force travels toward.
-  std::array<std::array<Wires, 4>, 2> wires_;
-  int current_ = 0;
+  std::vector<Block> storage_;  // For the arrays below.
+  int16_t* strength_;
+  BySide penalty_;
+  Wires now_;
+  Wires next_;
   bool settled_ = false;
   // For each block, with margins: whether its outputs changed in the last step, or its strengths or penalties since.
   std::vector<uint8_t> changed_;
   std::vector<int> stale_;
-  size_t stale_count_ = 0;
 };
 
 }  // namespace simyard::sim::noc

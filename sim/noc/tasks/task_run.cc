@@ -41,6 +41,39 @@ Window WindowOf(const Tasks& tasks, const Config& config, const SharedCores& cor
                                config.UnloadedLatency(across, std::max(1, tasks.reply_flits())));
 }
 
+// Sends the heads of tasks to one routing, and all others to another.
+class SplitRouting : public Routing {
+ public:
+  SplitRouting(const NocSpec& spec, int kinds, Routing& for_tasks, Routing& for_others)
+      : kinds_(kinds),
+        for_tasks_(for_tasks),
+        for_others_(for_others),
+        tasks_(ConfigOf(spec).input_vcs()),
+        others_(ConfigOf(spec).input_vcs()) {}
+
+  void RouteAll(Fabric& fabric, std::span<const Head> heads, WorkList<VcRequest>& routed,
+                WorkList<Head>& held) override {
+    {
+      auto tasks = tasks_.Rewrite();
+      auto others = others_.Rewrite();
+      for (const Head head : heads) {
+        const bool is_task = fabric.packet(head.packet).traffic_class < kinds_;
+        tasks.PushIf(is_task, head);
+        others.PushIf(!is_task, head);
+      }
+    }
+    for_tasks_.RouteAll(fabric, tasks_.items(), routed, held);
+    for_others_.RouteAll(fabric, others_.items(), routed, held);
+  }
+
+ private:
+  int kinds_;
+  Routing& for_tasks_;
+  Routing& for_others_;
+  WorkList<Head> tasks_;
+  WorkList<Head> others_;
+};
+
 // Takes each task from its issue, through a shared core, to its reply.
 class TaskRun {
  public:
@@ -49,7 +82,8 @@ class TaskRun {
         job_(job),
         cores_(GridOf(spec), cores),
         packet_routing_(MakeRouting(spec, job.seed())),
-        routing_(*this),
+        task_routing_(*this),
+        routing_(spec, cores_.kinds(), task_routing_, *packet_routing_),
         network_(ConfigWithClasses(spec, cores_.kinds()), routing_),
         config_(network_.fabric().config()),
         window_(WindowOf(spec_, config_, cores_)),
@@ -97,10 +131,9 @@ class TaskRun {
   }
 
  private:
-  struct RouteByClass {
-    Route operator()(const Fabric& fabric, const Channel& in, Packet& packet) const {
-      return packet.traffic_class < run.cores_.kinds() ? run.RouteTask(in, packet)
-                                                       : run.packet_routing_->RouteOne(fabric, in, packet);
+  struct RouteTasks {
+    Route operator()(const Fabric& /*fabric*/, const Channel& in, const Packet& packet) const {
+      return run.RouteTask(in, packet);
     }
     TaskRun& run;
   };
@@ -137,7 +170,7 @@ class TaskRun {
       }
       cores_.AddFreeSlots(*task.core, -1);
     }
-    return {port, config_.classes[request.traffic_class]};
+    return {port, request.vcs};
   }
 
   void Receive(const Packet& packet) {
@@ -197,7 +230,8 @@ class TaskRun {
   Job& job_;
   SharedCores cores_;
   std::unique_ptr<Routing> packet_routing_;
-  RoutingBy<RouteByClass> routing_;
+  RoutingBy<RouteTasks> task_routing_;
+  SplitRouting routing_;
   Network network_;
   const Config& config_;
   Window window_;

@@ -43,7 +43,7 @@ class PotentialFieldPolicy : public TaskPolicy {
     VcMask tied = 0;
     for (const Port side : kSides) tied |= (pulls[side] == strongest) << side;
     const unsigned side = FirstFrom(tie_turns_[in.node], tied);
-    tie_turns_[in.node] = __builtin_unpredictable(tied == 1U << side) ? tie_turns_[in.node] : side + 1;
+    tie_turns_[in.node] = Select(tied == 1U << side, tie_turns_[in.node], side + 1);
     return static_cast<Port>(side);
   }
 

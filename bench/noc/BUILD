@@ -1,0 +1,7 @@
+cc_binary(
+    name = "speed",
+    testonly = True,
+    srcs = ["speed.cc"],
+    data = ["//tests/noc:booksim_results"],
+    deps = ["//tests:harness"],
+)

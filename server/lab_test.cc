@@ -1,0 +1,421 @@
+// The server's rules, with the calls made directly and the ticks by hand.
+
+#include "server/lab.h"
+
+#include <sys/resource.h>
+
+#include <csignal>
+#include <thread>
+
+#include "base/digest.h"
+#include "base/testing.h"
+#include "server/store_directory.h"
+
+namespace simyard::server {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::SizeIs;
+using Jobs = std::vector<LeasedJob>;
+
+const Caller kAdmin{{"admin", ADMIN}};
+const Caller kFirst{{"first", USER}};
+const Caller kSecond{{"second", USER}};
+const Caller kShared{{"worker", WORKER}};
+
+class LabTest : public testing::Test {
+ protected:
+  LabTest() {
+    EXPECT_OK(MakeDirectories(directory));
+    Restart();
+  }
+
+  void Restart() {
+    lab.reset();
+    lab = Lab::Open(directory).value();
+  }
+
+  // The server never reads a spec, so any bytes will do for one.
+  static SubmitRequest Request(const std::string& specs, const std::string& build = "build") {
+    SubmitRequest request;
+    request.set_request_id(RandomHex(8));
+    request.set_total_points(std::ssize(specs));
+    for (const char spec : specs) {
+      Task& task = *request.add_points()->mutable_task();
+      task.set_fingerprint(build);
+      task.set_spec(std::string(1, spec));
+    }
+    return request;
+  }
+
+  Sweep Submit(const Caller& caller, const std::string& specs) { return Handle(*lab, caller, Request(specs)).value(); }
+
+  static WorkerIdentity Identity(const std::string& id) {
+    WorkerIdentity identity;
+    identity.set_id(id);
+    identity.add_fingerprints("build");
+    return identity;
+  }
+
+  Jobs Lease(const std::string& worker, int most, const Caller& caller = kShared) {
+    LeaseRequest request;
+    *request.mutable_worker() = Identity(worker);
+    request.set_most_jobs(most);
+    const LeaseReply reply = Handle(*lab, caller, request).value();
+    return {reply.jobs().begin(), reply.jobs().end()};
+  }
+
+  static std::string Specs(const Jobs& jobs) {
+    std::string specs;
+    for (const LeasedJob& job : jobs) {
+      Task task;
+      EXPECT_TRUE(task.ParseFromString(job.task()));
+      specs += task.spec();
+    }
+    return specs;
+  }
+
+  static ReportRequest Results(const std::string& worker, const Jobs& jobs, Outcome::Kind kind = Outcome::SUCCEEDED) {
+    ReportRequest request;
+    *request.mutable_worker() = Identity(worker);
+    for (const LeasedJob& job : jobs) {
+      JobResult& result = *request.add_results();
+      result.set_job(job.id());
+      result.set_key(job.key());
+      result.mutable_outcome()->set_kind(kind);
+      result.mutable_outcome()->set_worker(worker);
+    }
+    return request;
+  }
+
+  void Report(const std::string& worker, const Jobs& jobs, Outcome::Kind kind = Outcome::SUCCEEDED,
+              const Caller& caller = kShared) {
+    EXPECT_OK(Handle(*lab, caller, Results(worker, jobs, kind)));
+  }
+
+  // Returns how many of the jobs are unwanted.
+  int Heartbeat(const std::string& worker, const Jobs& running) {
+    ReportRequest request = Results(worker, {});
+    for (const LeasedJob& job : running) {
+      request.add_held()->set_job(job.id());
+      request.mutable_held()->rbegin()->set_done(0.5);
+    }
+    return Handle(*lab, kShared, request)->unwanted_size();
+  }
+
+  void Tick(int count) {
+    for (int i = 0; i < count; ++i) {
+      EXPECT_OK(lab->Write([&] {
+        lab->scheduler.Tick();
+        return absl::OkStatus();
+      }));
+    }
+  }
+
+  template <typename Request>
+  auto About(const Sweep& sweep, const Caller& caller = kAdmin, Request request = {}) {
+    request.set_sweep(sweep.id());
+    return Handle(*lab, caller, request);
+  }
+  Sweep Now(const Sweep& sweep) { return About<GetSweepRequest>(sweep).value(); }
+  Row RowOf(const Sweep& sweep, int point) { return About<ListRowsRequest>(sweep)->rows(point); }
+
+  void SetQuota(const Caller& user, int running, int pending) {
+    SetQuotaRequest request;
+    request.set_name(user.name);
+    request.mutable_quota()->set_running(running);
+    request.mutable_quota()->set_pending(pending);
+    ASSERT_OK(lab->Write([&] { return lab->accounts.Add(user, RandomHex(32)); }));
+    ASSERT_OK(Handle(*lab, kAdmin, request));
+  }
+
+  const Path directory = Path(testing::TempDir()) / RandomHex(8);
+  std::unique_ptr<Lab> lab;
+};
+
+TEST_F(LabTest, TwoUsersAskingForOnePointComputeItOnce) {
+  const Sweep first = Submit(kFirst, "ab");
+  const Jobs running = Lease("w", 9);
+  const Sweep second = Submit(kSecond, "bc");
+  const Jobs more = Lease("v", 9);
+  EXPECT_EQ(Specs(running) + Specs(more), "abc");
+  Report("w", running);
+  Report("v", more);
+  EXPECT_TRUE(Now(first).has_finished() && Now(second).has_finished());
+  EXPECT_EQ(Submit(kSecond, "abcd").cached(), 3);
+  EXPECT_EQ(Handle(*lab, kSecond, Request("a", "another build"))->cached(), 0);
+}
+
+TEST_F(LabTest, ASubmitThatIsRepeatedMakesOneSweepAndRunsOnlyWhenWhole) {
+  SubmitRequest start = Request("ab");
+  SubmitRequest end = Request("c");
+  end.set_request_id(start.request_id());
+  end.set_first_point(2);
+  for (SubmitRequest* part : {&start, &end}) part->set_total_points(3);
+  EXPECT_ERROR(Handle(*lab, kFirst, end), "earlier parts");
+  EXPECT_OK(Handle(*lab, kFirst, start));
+  Restart();
+  EXPECT_OK(Handle(*lab, kFirst, start));
+  EXPECT_THAT(Lease("w", 9), IsEmpty());
+  EXPECT_EQ(Handle(*lab, kFirst, end)->id(), Handle(*lab, kFirst, end)->id());
+  EXPECT_EQ(Specs(Lease("w", 9)), "abc");
+}
+
+TEST_F(LabTest, ASilentWorkersJobsRunAgainAndItsLateAnswerDoesNoHarm) {
+  const Sweep sweep = Submit(kFirst, "ab");
+  const Jobs lost = Lease("silent", 1);
+  const Jobs kept = Lease("alive", 1);
+  for (int i = 0; i < kTicksToExpiry; ++i) {
+    EXPECT_THAT(Lease("next", 9), IsEmpty());
+    Heartbeat("alive", kept);
+    Tick(1);
+  }
+  const Jobs again = Lease("next", 9);
+  EXPECT_EQ(Specs(again), "a");
+  Report("silent", lost, Outcome::TIME_LIMIT);
+  Report("next", again);
+  Report("silent", lost);
+  EXPECT_EQ(RowOf(sweep, 0).outcome().worker(), "next");
+  EXPECT_EQ(Now(sweep).succeeded(), 1);
+  EXPECT_EQ(Now(sweep).failed(), 0);
+}
+
+TEST_F(LabTest, AnAnswerWithAnotherJobsKeyIsDropped) {
+  const Sweep sweep = Submit(kFirst, "ab");
+  Jobs jobs = Lease("w", 9);
+  jobs[0].set_key(jobs[1].key());
+  Report("w", {jobs[0]});
+  EXPECT_EQ(Now(sweep).succeeded(), 0);
+}
+
+TEST_F(LabTest, AWorkerReclaimsItsJobsAfterARestart) {
+  const Sweep sweep = Submit(kFirst, "abc");
+  const Jobs running = Lease("w", 2);
+  Report("w", {running[0]});
+  Restart();
+  EXPECT_EQ(Heartbeat("w", {running[1]}), 0);
+  EXPECT_EQ(Specs(Lease("v", 9)), "c");
+  EXPECT_EQ(Now(sweep).running(), 1);
+  EXPECT_EQ(Now(sweep).succeeded(), 1);
+}
+
+TEST_F(LabTest, BadInputIsReusedButALimitIsNot) {
+  const Sweep sweep = Submit(kFirst, "abc");
+  const Jobs jobs = Lease("w", 9);
+  Report("w", {jobs[0]}, Outcome::FAILED);
+  Report("w", {jobs[1]}, Outcome::TIME_LIMIT);
+  Report("w", {jobs[2]}, Outcome::MEMORY_LIMIT);
+  EXPECT_EQ(Now(sweep).failed(), 3);
+  EXPECT_EQ(Submit(kFirst, "abc").cached(), 1);
+  EXPECT_EQ(Specs(Lease("w", 9)), "bc");
+}
+
+TEST_F(LabTest, OneSweepsLimitDoesNotFailAnothersPoint) {
+  const Sweep strict = Submit(kFirst, "a");
+  const Jobs jobs = Lease("w", 9);
+  const Sweep patient = Submit(kSecond, "a");
+  EXPECT_THAT(Lease("w", 9), IsEmpty());
+  Report("w", jobs, Outcome::TIME_LIMIT);
+  Report("w", Lease("w", 9));
+  EXPECT_EQ(Now(strict).failed(), 1);
+  EXPECT_EQ(Now(patient).succeeded(), 1);
+}
+
+TEST_F(LabTest, AJobThatKeepsKillingItsProcessOrWorkerIsSetAside) {
+  const Sweep crashing = Submit(kFirst, "a");
+  for (int i = 0; i < 3; ++i) Report("w", Lease("w", 1), Outcome::CRASHED);
+  EXPECT_THAT(RowOf(crashing, 0).outcome().error(), HasSubstr("(3 times); the job is set aside"));
+
+  const Sweep deadly = Submit(kFirst, "b");
+  for (int i = 0; i < 8; ++i) {
+    EXPECT_EQ(Now(deadly).pending(), 1);
+    Heartbeat("w", Lease("w", 1));
+    Tick(kTicksToExpiry);
+  }
+  EXPECT_EQ(RowOf(deadly, 0).outcome().kind(), Outcome::WORKER_LOST);
+}
+
+TEST_F(LabTest, AWorkerThatFailsWhatOthersRunIsSetAside) {
+  const Sweep sweep = Submit(kFirst, "abcd");
+  Lease("good", 0);
+  Report("bad", Lease("bad", 9), Outcome::CRASHED);
+  EXPECT_THAT(Lease("bad", 9), IsEmpty());
+  Report("good", Lease("good", 9));
+  EXPECT_EQ(Now(sweep).succeeded(), 4);
+  Submit(kFirst, "e");
+  EXPECT_THAT(Lease("bad", 9), IsEmpty());
+  EXPECT_THAT(Handle(*lab, kAdmin, ListWorkersRequest())->workers(0).set_aside(), HasSubstr("unrelated jobs"));
+}
+
+TEST_F(LabTest, UsersShareSlotsEquallyAndPriorityOrdersOnesOwnSweeps) {
+  Submit(kFirst, "abcdefgh");
+  SubmitRequest urgent = Request("ij");
+  urgent.mutable_options()->set_priority(5);
+  EXPECT_EQ(Specs(Lease("w", 2)), "ab");
+  EXPECT_OK(Handle(*lab, kFirst, urgent));
+  Submit(kSecond, "STUVWXYZ");
+  std::string order;
+  for (int i = 0; i < 8; ++i) order += Specs(Lease("w", 1));
+  EXPECT_EQ(order, "STiUjVcW");
+}
+
+TEST_F(LabTest, ASmallSweepDoesNotWaitForTheSameUsersLargeOne) {
+  Submit(kFirst, "abcdefgh");
+  Report("w", Lease("w", 1));
+  Submit(kFirst, "Z");
+  EXPECT_EQ(Specs(Lease("w", 1)), "Z");
+}
+
+TEST_F(LabTest, QuotasHold) {
+  SetQuota(kFirst, 2, 5);
+  const Sweep sweep = Submit(kFirst, "abcd");
+  EXPECT_ERROR(Handle(*lab, kFirst, Request("ef")), "may have 5 points pending");
+  const Jobs jobs = Lease("w", 9);
+  EXPECT_THAT(jobs, SizeIs(2));
+  EXPECT_THAT(Now(sweep).holdups(), ElementsAre(HasSubstr("quota of 2")));
+  Report("w", {jobs[0]});
+  EXPECT_THAT(Lease("v", 9), SizeIs(1));
+}
+
+TEST_F(LabTest, AUsersOwnWorkerServesAndCachesForThatUserAlone) {
+  const Sweep own = Submit(kFirst, "a");
+  const Sweep other = Submit(kSecond, "ab");
+  const Jobs jobs = Lease("mine", 9, kFirst);
+  EXPECT_EQ(Specs(jobs), "a");
+  const Jobs theirs = Lease("w", 9);
+  Report("mine", jobs, Outcome::SUCCEEDED, kFirst);
+  Report("w", theirs, Outcome::SUCCEEDED, kFirst);
+  EXPECT_TRUE(Now(own).has_finished());
+  EXPECT_EQ(Now(other).pending(), 2);
+  EXPECT_EQ(Submit(kFirst, "a").cached(), 1);
+  EXPECT_EQ(Submit(kSecond, "a").cached(), 0);
+  EXPECT_EQ(Specs(Lease("w", 9)), "a");
+}
+
+TEST_F(LabTest, OnlyOwnerOrAdminCancelsAndAJobThatOthersWantGoesOn) {
+  const Sweep sweep = Submit(kFirst, "abc");
+  const Jobs running = Lease("w", 2);
+  const Sweep other = Submit(kSecond, "b");
+  EXPECT_TRUE(absl::IsPermissionDenied(About<CancelRequest>(sweep, kSecond).status()));
+  EXPECT_TRUE(absl::IsPermissionDenied(About<RetryRequest>(sweep, kSecond).status()));
+  EXPECT_TRUE(About<CancelRequest>(sweep, kFirst)->has_finished());
+  EXPECT_THAT(Lease("v", 9), IsEmpty());
+  EXPECT_EQ(Heartbeat("w", running), 1);
+  Report("w", {running[1]});
+  EXPECT_EQ(Now(other).succeeded(), 1);
+  EXPECT_EQ(RowOf(sweep, 1).state(), Row::CANCELLED);
+  EXPECT_OK(About<CancelRequest>(Submit(kSecond, "z"), kAdmin));
+}
+
+TEST_F(LabTest, RetryQueuesOnlyWhatWasAskedFor) {
+  const Sweep sweep = Submit(kFirst, "abc");
+  Report("w", Lease("w", 1));
+  Report("w", Lease("w", 1), Outcome::TIME_LIMIT);
+  EXPECT_OK(About<CancelRequest>(sweep));
+  RetryRequest retry;
+  retry.set_failed(true);
+  retry.mutable_limits()->set_seconds(9);
+  EXPECT_EQ(About(sweep, kFirst, retry)->pending(), 1);
+  const Jobs again = Lease("w", 9);
+  EXPECT_EQ(Specs(again), "b");
+  EXPECT_EQ(again[0].limits().seconds(), 9);
+  Report("w", again);
+  EXPECT_EQ(Now(sweep).succeeded(), 2);
+  EXPECT_TRUE(Now(sweep).has_finished());
+}
+
+TEST_F(LabTest, RemovalKeepsResultsAndFilesThatOthersUse) {
+  const auto submit_with_file = [&](const std::string& specs) {
+    SubmitRequest request = Request(specs);
+    for (SubmitRequest::Point& point : *request.mutable_points()) {
+      const std::string hash = *point.mutable_task()->add_inputs() = Sha256().Add(point.task().spec()).Hex();
+      EXPECT_OK(WriteFileDurably(directory / kFilesName / hash, point.task().spec()));
+    }
+    return Handle(*lab, kFirst, request).value();
+  };
+  RemoveRequest remove;
+  remove.add_sweeps(submit_with_file("ab").id());
+  EXPECT_ERROR(Handle(*lab, kFirst, remove), "has not ended");
+  Report("w", Lease("w", 9));
+  const Sweep kept = submit_with_file("b");
+  for (const std::string& hash : lab->files.List())
+    std::filesystem::last_write_time(directory / kFilesName / hash,
+                                     std::chrono::file_clock::now() - std::chrono::days(1));
+  EXPECT_TRUE(absl::IsPermissionDenied(Handle(*lab, kSecond, remove).status()));
+  EXPECT_EQ(Handle(*lab, kFirst, remove)->files(), 1);
+  EXPECT_THAT(lab->files.List(), ElementsAre(Sha256().Add("b").Hex()));
+  EXPECT_EQ(RowOf(kept, 0).state(), Row::SUCCEEDED);
+  EXPECT_EQ(submit_with_file("ab").cached(), 1);
+}
+
+TEST_F(LabTest, NeitherAHashNorAnArtifactsNameCanBeAPath) {
+  SubmitRequest request = Request("a");
+  request.mutable_points(0)->mutable_task()->add_inputs("../simyard.db");
+  EXPECT_ERROR(Handle(*lab, kFirst, request), "has not been uploaded");
+  EXPECT_ERROR(lab->files.Read("../simyard.db", [](std::string_view) { return absl::OkStatus(); }), "no such file");
+
+  const Sweep sweep = Submit(kFirst, "a");
+  ReportRequest report = Results("w", Lease("w", 1));
+  report.mutable_results(0)->mutable_artifacts()->add_files()->set_name("../x");
+  EXPECT_OK(Handle(*lab, kShared, report));
+  EXPECT_EQ(Now(sweep).pending(), 1);
+}
+
+TEST_F(LabTest, AFullDiskRefusesWritesAndLosesNothing) {
+  const Sweep sweep = Submit(kFirst, "ab");
+  const Jobs jobs = Lease("w", 9);
+  Report("w", {jobs[0]});
+
+  std::signal(SIGXFSZ, SIG_IGN);
+  rlimit limit{};
+  getrlimit(RLIMIT_FSIZE, &limit);
+  const rlimit full{std::filesystem::file_size(directory / "simyard.db-wal"), limit.rlim_max};
+  setrlimit(RLIMIT_FSIZE, &full);
+  const absl::Status reported = Handle(*lab, kShared, Results("w", {jobs[1]})).status();
+  const absl::Status submitted = Handle(*lab, kFirst, Request("c")).status();
+  const Sweep meanwhile = Now(sweep);
+  setrlimit(RLIMIT_FSIZE, &limit);
+
+  EXPECT_TRUE(absl::IsResourceExhausted(reported) && absl::IsResourceExhausted(submitted)) << reported << submitted;
+  EXPECT_EQ(meanwhile.succeeded(), 1);
+  EXPECT_EQ(Specs(Lease("v", 9)), "b");
+  Report("w", {jobs[1]});
+  Restart();
+  EXPECT_EQ(Now(sweep).succeeded(), 2);
+}
+
+TEST_F(LabTest, WritesThatArriveDuringACommitShareTheNext) {
+  int commits = 0;
+  lab->database->SetHooks({.committed = [&](double) { ++commits; }});
+  std::atomic<int> started = 0;
+  std::vector<std::jthread> writers;
+  EXPECT_OK(lab->Write([&] {
+    for (int i = 0; i < 16; ++i) {
+      writers.emplace_back([&] {
+        ++started;
+        Submit(kFirst, "a");
+      });
+    }
+    while (started < 16) std::this_thread::yield();
+    absl::SleepFor(absl::Milliseconds(200));
+    return absl::OkStatus();
+  }));
+  writers.clear();
+  EXPECT_LE(commits, 4);
+  EXPECT_OK(lab->Read([&] {
+    EXPECT_EQ(lab->database->SelectInteger("SELECT count(*) FROM sweeps"), 16);
+    EXPECT_EQ(lab->database->SelectInteger("PRAGMA synchronous"), 2);
+    return absl::OkStatus();
+  }));
+}
+
+TEST_F(LabTest, AStoreFromANewerReleaseIsRefused) {
+  lab.reset();
+  SQLite::Database(directory / kDatabaseName, SQLite::OPEN_READWRITE).exec("PRAGMA user_version = 99");
+  EXPECT_ERROR(Lab::Open(directory), "format 99, from a newer release");
+}
+
+}  // namespace
+}  // namespace simyard::server

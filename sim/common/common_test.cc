@@ -1,0 +1,108 @@
+#include <cmath>
+#include <sstream>
+
+#include "base/testing.h"
+#include "sim/common/csv_writer.h"
+#include "sim/common/histogram.h"
+#include "sim/common/random.h"
+#include "sim/common/table_reader.h"
+
+namespace simyard::sim {
+namespace {
+
+using testing::ElementsAre;
+
+TEST(PortableMath, AgreesWithTheCLibrary) {
+  Random random(1);
+  for (int i = 0; i < 10000; ++i) {
+    const double x = std::ldexp(random.Fraction(), static_cast<int>(random.Below(80)) - 60);
+    EXPECT_NEAR(Log(x), std::log(x), 1e-15 * std::abs(std::log(x)));
+    if (x < 1) EXPECT_NEAR(LogOfOneMinus(x), std::log1p(-x), -2e-15 * std::log1p(-x));
+  }
+}
+
+TEST(Random, GeometricDrawsHaveTheirMeanAndOdds) {
+  Random random(2);
+  Histogram gaps;
+  for (int i = 0; i < 100000; ++i) gaps.Add(Geometric(0.2)(random));
+  EXPECT_NEAR(gaps.Mean(), 5, 0.05);
+  EXPECT_EQ(gaps.Percentile(19), 1);
+  EXPECT_EQ(gaps.Percentile(21), 2);
+  EXPECT_EQ(Geometric(1)(random), 1);
+  EXPECT_GT(Geometric(0)(random), int64_t{1} << 50);
+}
+
+TEST(Histogram, GivesNearestRankPercentilesOfSmallAndHugeValues) {
+  Histogram values;
+  for (int i = 1; i <= 98; ++i) values.Add(i);
+  values.Add(int64_t{1} << 40);
+  values.Add(int64_t{1} << 30);
+  EXPECT_THAT((std::array{values.Percentile(50), values.Percentile(99), values.Max()}),
+              ElementsAre(50, 1 << 30, int64_t{1} << 40));
+}
+
+TEST(LineReader, FindsEveryLineEndAcrossItsBlocks) {
+  for (const char* end : {"\n", "\r\n", "\r"}) {
+    std::string text;
+    for (int i = 0; i < 100000; ++i) absl::StrAppend(&text, i % 7 == 0 ? "" : absl::StrCat(i), end);
+    std::istringstream in(text + "last");
+    LineReader lines(in);
+    std::string_view line;
+    for (int i = 0; i < 100000; ++i) ASSERT_TRUE(lines.Next(line) && line == (i % 7 == 0 ? "" : absl::StrCat(i))) << i;
+    EXPECT_TRUE(lines.Next(line) && line == "last");
+    EXPECT_FALSE(lines.Next(line));
+  }
+}
+
+absl::StatusOr<std::vector<double>> ReadPairs(const std::string& text,
+                                              TableReader::Header header = TableReader::Header::kRequired) {
+  std::istringstream in(text);
+  TableReader table(in, {{"count"}, {"size"}}, header);
+  std::vector<double> values;
+  while (table.NextRow()) {
+    ASSIGN_OR_RETURN(const int64_t count, table.Integer(0, 0, 9999));
+    values.push_back(static_cast<double>(count));
+    ASSIGN_OR_RETURN(values.emplace_back(), table.Real(1));
+  }
+  RETURN_IF_ERROR(table.status());
+  return values;
+}
+
+TEST(TableReader, ReadsTablesAsPeopleSaveThem) {
+  for (const char* text : {
+           "count,size\n1,2.5\n3,4\n",
+           "\xef\xbb\xbf"
+           "Count, SIZE\r\n1, 2.5\r\n\r\n3.0, 4",
+           "Results of run 7\n,\ncount;size;\n1;2,5;\n;;\n3;4;\n",
+           "size\tnote\tcount\n2.5\t\t1\n4\tx y\t3\n",
+           "# count size\n  1   2.5 \n# comment\n  3   4\n",
+           "\"note\",\"count\",\"size\"\n\"a, \"\"b\"\"\",\"1\",2.5\n\"two\nlines\",3,4e0\n",
+       }) {
+    EXPECT_THAT(ReadPairs(text).value_or(std::vector<double>()), ElementsAre(1, 2.5, 3, 4)) << text;
+  }
+  EXPECT_THAT(*ReadPairs("A title\n1,2.5\n3,4\n", TableReader::Header::kOptional), ElementsAre(1, 2.5, 3, 4));
+}
+
+TEST(TableReader, NamesTheCauseOfWhatItCannotRead) {
+  EXPECT_ERROR(ReadPairs(""), "is empty");
+  EXPECT_ERROR(ReadPairs("1,2\n"), "expected a header with the columns count,size");
+  EXPECT_ERROR(ReadPairs("count,size,count\n"), "count twice");
+  EXPECT_ERROR(ReadPairs("count,size\n1,2\n1,000,2\n"), "line 3: the row has 3 cells");
+  EXPECT_ERROR(ReadPairs("count;size\n1.000;2\n"), "line 2: count: expected a whole number");
+  EXPECT_ERROR(ReadPairs("count;size\n1;2,500\n"), "ambiguous");
+  EXPECT_ERROR(ReadPairs("count,size\n1\n"), "an empty cell");
+  EXPECT_ERROR(ReadPairs("count,size\n1,nan\n"), "finite");
+  EXPECT_ERROR(ReadPairs("count,size,note\n1,2,\"open\n3,4,x\n"), "line 2: a quote is never closed");
+  EXPECT_ERROR(ReadPairs(std::string("c\0o\0", 4)), "UTF-8");
+  EXPECT_ERROR(ReadPairs(std::string(3 << 20, 'x')), "longer than the limit");
+  EXPECT_ERROR(ReadPairs("1,2,3\n4,5\n", TableReader::Header::kOptional), "starts with '1,2,3'");
+}
+
+TEST(CsvWriter, WritesRealsThatReadBackExactly) {
+  std::ostringstream out;
+  CsvWriter(out, "count,size").Row(7, 0.1 + 0.2);
+  EXPECT_THAT(*ReadPairs(out.str()), ElementsAre(7, 0.1 + 0.2));
+}
+
+}  // namespace
+}  // namespace simyard::sim

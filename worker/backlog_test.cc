@@ -1,0 +1,60 @@
+#include "worker/backlog.h"
+
+#include "base/testing.h"
+
+namespace simyard::worker {
+namespace {
+
+using testing::ElementsAre;
+
+void Add(Backlog& backlog, std::initializer_list<int64_t> ids) {
+  LeaseReply reply;
+  for (const int64_t id : ids) reply.add_jobs()->set_id(id);
+  backlog.Add(*reply.mutable_jobs());
+}
+
+void RunOne(Backlog& backlog) {
+  JobResult result;
+  result.set_job(backlog.Take(0)->id());
+  backlog.Finish(0, result);
+}
+
+TEST(Backlog, AsksForBatchesOnlyAfterShortJobsAndNeverWaitsForOne) {
+  Backlog backlog(2);
+  EXPECT_EQ(backlog.AwaitDemand()->jobs, 2);
+  Add(backlog, {1, 2, 3});
+  for (int i = 0; i < 3; ++i) RunOne(backlog);
+  EXPECT_GT(backlog.AwaitDemand()->jobs, 2);
+  EXPECT_FALSE(backlog.AwaitDemand()->only_for_idle_slots);
+  Add(backlog, {});
+  EXPECT_EQ(backlog.AwaitDemand()->jobs, 2);
+  EXPECT_TRUE(backlog.AwaitDemand()->only_for_idle_slots);
+}
+
+TEST(Backlog, HandsBackABatchThatIsStuckBehindALongJob) {
+  Backlog backlog(1);
+  Add(backlog, {1, 2, 3});
+  backlog.Take(0);
+  ReportRequest report;
+  while (report.handed_back().empty()) backlog.Collect(report);
+  EXPECT_THAT(report.handed_back(), ElementsAre(2, 3));
+  backlog.ListHeld(report);
+  EXPECT_EQ(report.held_size(), 1);
+}
+
+TEST(Backlog, EndsOnlyTheJobsThatNobodyWants) {
+  Backlog backlog(2);
+  Add(backlog, {1, 2});
+  backlog.Take(0);
+  backlog.Take(1);
+  ReportReply reply;
+  reply.add_unwanted(2);
+  backlog.Drop(reply.unwanted());
+  backlog.Close(/*abandon=*/false);
+  EXPECT_TRUE(backlog.Progress(0, 0.5));
+  EXPECT_FALSE(backlog.Progress(1, 0.5));
+  EXPECT_FALSE(backlog.AwaitDemand());
+}
+
+}  // namespace
+}  // namespace simyard::worker
