@@ -11,12 +11,6 @@ cc_binary(
 )
 
 filegroup(
-    name = "docs",
-    srcs = glob(["docs/**"]),
-    visibility = ["//tests:__subpackages__"],
-)
-
-filegroup(
     name = "examples",
     srcs = glob(["examples/**"]),
     visibility = ["//tests:__subpackages__"],

@@ -51,7 +51,7 @@ std::string Counted(int64_t count, std::string_view noun) {
 std::string ExpectedOneOf(std::span<const std::string> choices, std::string_view typed) {
   const std::string word = absl::AsciiStrToLower(typed.substr(0, kLongestQuote));
   std::string suggestion;
-  size_t best = std::max<size_t>(2, word.size() / 3) + 1;
+  size_t best = 2 * (std::max<size_t>(2, word.size() / 3) + 1);
   for (const std::string& name : choices) {
     const std::string choice = absl::AsciiStrToLower(name);
     size_t distance = EditDistance(word, choice);
@@ -59,6 +59,8 @@ std::string ExpectedOneOf(std::span<const std::string> choices, std::string_view
     if (std::min(word.size(), choice.size()) >= 3 && (choice.contains(word) || word.contains(choice))) {
       distance = std::min<size_t>(distance, 2);
     }
+    // Of equally near choices, one that starts as the word does is likelier.
+    distance = 2 * distance + !choice.starts_with(word.substr(0, 1));
     if (distance < best) {
       best = distance;
       suggestion = absl::StrCat("; did you mean ", name, "?");

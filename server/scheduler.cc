@@ -132,13 +132,14 @@ int Scheduler::LeaseFrom(const Lane& lane, Worker& worker, int64_t most_jobs, si
   return taken;
 }
 
-// A job does not go back to a worker that failed it while there is one that has not tried.
+// A job does not go back to a worker that failed it at once, nor while there is one that has not tried.
 bool Scheduler::LeaveToOthers(int64_t job, const Worker& worker, const Lane& lane) const {
   const auto setbacks = setbacks_.find(job);
   if (setbacks == setbacks_.end()) return false;
   const auto failed_it = [&](const Worker& some) {
     return std::ranges::contains(setbacks->second.workers, Roster::KeyOf(some));
   };
+  if (setbacks->second.resting) return failed_it(worker);
   return failed_it(worker) && std::ranges::any_of(roster_.all() | std::views::values, [&](const Worker& other) {
            return other.TakesJobs() && other.CanServe(lane.sweep->sweep, lane.cursor->first) && !failed_it(other);
          });
@@ -248,6 +249,7 @@ void Scheduler::Setback(Worker& worker, const JobResult& result) {
     setbacks.error = result.outcome().error();
     if (kind == Outcome::WORKER_FAULT) worker.Strike(setbacks.error);
   }
+  setbacks.resting = kind == Outcome::WORKER_FAULT;
   const Patience patience = PatienceWith(kind);
   if (++setbacks.counts[kind] < patience.tries) {
     monitor_.Retried(kind);
@@ -259,6 +261,7 @@ void Scheduler::Setback(Worker& worker, const JobResult& result) {
 }
 
 void Scheduler::Tick() {
+  for (auto& [job, setbacks] : setbacks_) setbacks.resting = false;
   std::vector<int64_t> expired;
   for (auto& [job, holding] : leases_) {
     if (++holding.silent_ticks >= kTicksToExpiry) expired.push_back(job);

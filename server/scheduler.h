@@ -79,6 +79,7 @@ class Scheduler {
     std::map<Outcome::Kind, int> counts;
     std::vector<std::string> workers;
     std::string error;
+    bool resting = false;  // Until the next tick.
   };
   struct Lane {
     ActiveSweep* sweep;

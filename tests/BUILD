@@ -17,8 +17,8 @@ cc_test(
     name = "run_test",
     srcs = ["run_test.cc"],
     data = [
-        "//:docs",
         "//:examples",
+        "//docs:reference.md",
     ],
     tags = ["end_to_end"],
     deps = [

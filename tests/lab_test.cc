@@ -34,11 +34,10 @@ class LabTest : public testing::Test {
 
 TEST_F(LabTest, TwoWorkersRunASweepWhoseLargeInputIsOutOfTheirReach) {
   std::string trace = "cycle,source,destination,flits\n";
-  constexpr int kPackets = 800'000;
+  constexpr int kPackets = 850'000;
   for (int i = 0; i < kPackets; ++i)
     absl::StrAppend(&trace, 1'000'000 + i, ",", i % 64, ",", i * 7 % 61, ",", 1 + i % 3, "\n");
   ASSERT_GT(trace.size(), 3 * (4 << 20));
-  std::string sweep;
   {
     const Scratch client;
     client.Write("trace.csv", trace);

@@ -2,6 +2,7 @@
 
 #include <fstream>
 
+#include "base/status.h"
 #include "base/testing.h"
 #include "client/row_formats.h"
 #include "client/spec/yaml.h"

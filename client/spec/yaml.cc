@@ -195,7 +195,7 @@ std::optional<int> LineOfUnclosedQuote(std::string_view text) {
   for (size_t i = 0; i < text.size(); ++i) {
     const char letter = text[i];
     in_comment = letter != '\n' && (in_comment || letter == '#');
-    if (!in_comment && (letter == '"' || letter == '\'') && std::string_view(":,[{-").contains(before) &&
+    if (!in_comment && std::string_view("\"'&!").contains(letter) && std::string_view(":,[{-").contains(before) &&
         HasUnclosedQuote(text.substr(i)))
       return line;
     line += letter == '\n';

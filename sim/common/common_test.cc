@@ -74,6 +74,8 @@ TEST(TableReader, ReadsTablesAsPeopleSaveThem) {
            "\xef\xbb\xbf"
            "Count, SIZE\r\n1, 2.5\r\n\r\n3.0, 4",
            "Results of run 7\n,\ncount;size;\n1;2,5;\n;;\n3;4;\n",
+           "label,count,size\n#1,1,2.5\n#a remark\n#2,3,4\n",
+           "count,size\n1,2.5\n#7,7\n3,4\n",
            "size\tnote\tcount\n2.5\t\t1\n4\tx y\t3\n",
            "# count size\n  1   2.5 \n# comment\n  3   4\n",
            "\"note\",\"count\",\"size\"\n\"a, \"\"b\"\"\",\"1\",2.5\n\"two\nlines\",3,4e0\n",
@@ -90,6 +92,7 @@ TEST(TableReader, NamesTheCauseOfWhatItCannotRead) {
   EXPECT_ERROR(ReadPairs("count,size\n1,2\n1,000,2\n"), "line 3: the row has 3 cells");
   EXPECT_ERROR(ReadPairs("count;size\n1.000;2\n"), "line 2: count: expected a whole number");
   EXPECT_ERROR(ReadPairs("count;size\n1;2,500\n"), "ambiguous");
+  EXPECT_ERROR(ReadPairs("count,size\n#DIV/0!,2\n"), "line 2: count");
   EXPECT_ERROR(ReadPairs("count,size\n1\n"), "an empty cell");
   EXPECT_ERROR(ReadPairs("count,size\n1,nan\n"), "finite");
   EXPECT_ERROR(ReadPairs("count,size,note\n1,2,\"open\n3,4,x\n"), "line 2: a quote is never closed");

@@ -116,12 +116,21 @@ bool TableReader::FindHeader() {
   return false;
 }
 
+// A whole row whose first cell is a word such as #N/A or #label is data. One with "# " before it, or "#" before a
+// number of ours, has been commented out.
+bool TableReader::IsComment(std::string_view line) const {
+  line = absl::StripLeadingAsciiWhitespace(line);
+  if (!line.starts_with('#')) return false;
+  return line.starts_with("# ") || cells_.size() != width_ ||
+         (std::ranges::contains(positions_, 0) && ParseReal(cells_[0].substr(1), separator_));
+}
+
 bool TableReader::NextCells() {
   std::string_view line;
   do {
     if (!lines_.Next(line)) return false;
-  } while (absl::StripLeadingAsciiWhitespace(line).starts_with('#'));
-  Split(line);
+    Split(line);
+  } while (IsComment(line));
   if (!open_quote_) return true;
 
   // A quoted cell may span lines.

@@ -41,6 +41,7 @@ class TableReader {
   bool TakeAsHeader();
   bool TakeAsFirstRow();
   bool IsBlank() const;
+  bool IsComment(std::string_view line) const;
   void Split(std::string_view line);
 
   LineReader lines_;

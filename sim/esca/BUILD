@@ -45,12 +45,11 @@ cc_library(
         "lanes.h",
         "machine.h",
         "on_chip_memory.h",
-        "vector_targets.h",
         "zeroed_array.h",
     ],
     deps = [
         ":assembler",
-        "@conda//:highway",
+        "//sim/common:vector_targets",
     ],
 )
 

@@ -4,7 +4,7 @@
 #include <type_traits>
 
 // clang-format off
-#include "sim/esca/vector_targets.h"
+#include "sim/common/vector_targets.h"
 #define HWY_TARGET_INCLUDE "sim/esca/lanes.cc"
 #include "hwy/foreach_target.h"
 #include "sim/esca/fused-inl.h"

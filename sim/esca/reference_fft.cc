@@ -17,7 +17,7 @@
 #include "sim/esca/zeroed_array.h"
 
 // clang-format off
-#include "sim/esca/vector_targets.h"
+#include "sim/common/vector_targets.h"
 #define HWY_TARGET_INCLUDE "sim/esca/reference_fft.cc"
 #include "hwy/foreach_target.h"
 #include "sim/esca/fused-inl.h"

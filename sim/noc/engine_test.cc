@@ -143,7 +143,9 @@ TEST(Deadlock, IsToldFromSaturation) {
       "{virtual_channels: 2 ";
   EXPECT_TRUE(TryRun(overload + "}")->saturated());
   EXPECT_ERROR(TryRun(overload + "dateline: false}"), "deadlock");
-  EXPECT_ERROR(TryRun(overload + "dateline: false wait_for_tail_credit: true}"), "deadlock");
+  EXPECT_ERROR(TryRun("mesh {topology: TORUS} traffic {load: 1 packet_flits: 20} router {virtual_channels: 1 dateline: "
+                      "false wait_for_tail_credit: true}"),
+               "deadlock");
 }
 
 absl::StatusOr<std::string> Replay(const std::string& trace) {

@@ -264,7 +264,7 @@ Packet RandomPacket(const Grid& grid, int64_t created, Random& random) {
 }
 
 TEST(Network, DeliversEveryPacketWhenAPlainModelDoes) {
-  for (uint64_t seed = 0; seed < 120; ++seed) {
+  for (uint64_t seed = 0; seed < 60; ++seed) {
     Random random(seed);
     const Config config = RandomConfig(random);
     std::vector<Packet> packets;

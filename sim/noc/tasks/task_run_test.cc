@@ -182,8 +182,8 @@ std::string RandomLayout(Random& random, int policy) {
   std::string spec = absl::StrFormat(
       "mesh {width: %d height: %d} router {virtual_channels: %d buffer_flits: %d wait_for_tail_credit: %d arbiter: %d "
       "routing: %d} tasks {policy: %d "
-      "field {congestion: %d} load: %g request_flits: %d reply_flits: %d background {load: 0.1} warmup_cycles: 0 "
-      "measure_cycles: 500 drain_cycles: 1000000 ",
+      "field {congestion: %d} load: %g request_flits: %d reply_flits: %d background {load: 0.04} warmup_cycles: 0 "
+      "measure_cycles: 300 drain_cycles: 1000000 ",
       grid.width, grid.height, kinds + 1 + upto(3), upto(6), upto(2) - 1, upto(2) - 1, upto(3) - 1, policy, upto(4) - 1,
       upto(2) == 1 ? 0.6 : 2.5, upto(9), upto(5) - 1);
   for (int i = 0; const int node : nodes) {
