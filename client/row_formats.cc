@@ -126,12 +126,13 @@ absl::Status WriteCsv(int64_t sweep, RowSource rows, const Columns& columns, Tex
 
 // Tables
 
-std::set<std::string> HeadlineMetrics() {
+std::set<std::string> SchemaMetrics(bool only_headlines) {
   std::set<std::string> names;
   for (int engine = 0; engine < sim::MetricsSchema().field_count(); ++engine) {
     const auto& metrics = *sim::MetricsSchema().field(engine)->message_type();
     for (int i = 0; i < metrics.field_count(); ++i) {
-      if (metrics.field(i)->options().GetExtension(metric).headline()) names.emplace(metrics.field(i)->name());
+      if (!only_headlines || metrics.field(i)->options().GetExtension(metric).headline())
+        names.emplace(metrics.field(i)->name());
     }
   }
   return names;
@@ -185,8 +186,9 @@ std::string TableOf(const std::vector<Row>& rows, const Names& chosen) {
   if (!chosen.empty()) columns.metrics = chosen;
   if (columns.params.empty() && rows.size() == 1) return ListOf(rows[0], columns.metrics);
   if (chosen.empty())
-    std::erase_if(columns.metrics,
-                  [headlines = HeadlineMetrics()](const std::string& name) { return !headlines.contains(name); });
+    std::erase_if(columns.metrics, [headlines = SchemaMetrics(/*only_headlines=*/true)](const std::string& name) {
+      return !headlines.contains(name);
+    });
 
   Names header = {"point"};
   for (const std::string& key : columns.params) header.push_back(ShortKey(key, columns.params));
@@ -271,7 +273,8 @@ absl::Status WriteRows(int64_t sweep, RowSource rows, Format format, const Names
       return absl::OkStatus();
     }));
     for (const std::string& name : metrics) {
-      if (!columns.metrics.empty() && !std::ranges::contains(columns.metrics, name)) {
+      if (!columns.metrics.empty() && !std::ranges::contains(columns.metrics, name) &&
+          !SchemaMetrics(/*only_headlines=*/false).contains(name)) {
         return BadInput("--metrics: no point has ", Quoted(name), ": ", ExpectedOneOf(columns.metrics, name));
       }
     }

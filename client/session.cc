@@ -30,6 +30,10 @@ absl::StatusOr<std::unique_ptr<Session>> Session::Open(Target target, IfMissing 
                     "; name their directory with --dir, or a server with --access");
   }
   ASSIGN_OR_RETURN(session->store_, server::StoreDirectory::Open(directory));
+  if (target.needs_workers && access((directory / server::kAdminAccessName).c_str(), F_OK) == 0) {
+    session->connection_ = rpc::Connection::Local(session->store_->socket(), std::move(options));
+    return session;
+  }
   // The owner may be starting or stopping.
   options.first_patience = absl::Seconds(60);
   options.on_unreachable = [&session = *session]() -> absl::Status {

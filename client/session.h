@@ -17,6 +17,8 @@ inline constexpr char kDefaultDirectory[] = ".simyard";
 struct Target {
   std::string directory;
   std::string access_file;
+  // A command that waits for a lab's workers never takes over its store, which would keep the server from starting.
+  bool needs_workers = false;
 };
 
 // A command's way to a store: through an access file, or in a local directory. There it attaches to the store's

@@ -97,8 +97,8 @@ std::string Summary(const Sweep& sweep) {
 
 absl::Status Verdict(const Sweep& sweep) {
   if (sweep.failed() > 0)
-    return absl::AbortedError(
-        absl::StrCat(Counted(sweep.failed(), "point"), " failed; `simyard why ", sweep.id(), "` groups them by cause"));
+    return absl::AbortedError(absl::StrCat(Counted(sweep.failed(), "point"), " failed; `simyard why ", sweep.id(),
+                                           "`, with the same --dir or --access, groups them by cause"));
   if (CancelledPoints(sweep) > 0) return absl::AbortedError(absl::StrCat("sweep ", sweep.id(), " was cancelled"));
   return absl::OkStatus();
 }

@@ -52,7 +52,15 @@ absl::Status FileStore::Read(const std::string& hash, ChunkSink sink) const {
   std::error_code ignored;
   if (!IsHash(hash) || !fs::exists(directory_ / hash, ignored))
     return absl::NotFoundError("the server has no such file");
-  return ReadChunks(directory_ / hash, sink);
+  Sha256 digest;
+  RETURN_IF_ERROR(ReadChunks(directory_ / hash, [&](std::string_view chunk) {
+    digest.Add(chunk);
+    return sink(chunk);
+  }));
+  if (digest.Hex() == hash) return absl::OkStatus();
+  // Out of the way, so that the next submit sends it again.
+  fs::rename(directory_ / hash, directory_ / (hash + ".damaged"), ignored);
+  return absl::DataLossError("the server's copy of a file is damaged; submit the sweep again");
 }
 
 std::vector<std::string> FileStore::List() const {

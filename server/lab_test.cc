@@ -285,13 +285,16 @@ TEST_F(LabTest, AUsersOwnWorkerServesAndCachesForThatUserAlone) {
   const Jobs jobs = Lease("mine", 9, kFirst);
   EXPECT_EQ(Specs(jobs), "a");
   const Jobs theirs = Lease("w", 9);
+  EXPECT_EQ(Specs(theirs), "ab");
   Report("mine", jobs, Outcome::SUCCEEDED, kFirst);
   Report("w", theirs, Outcome::SUCCEEDED, kFirst);
   EXPECT_TRUE(Now(own).has_finished());
   EXPECT_EQ(Now(other).pending(), 2);
   EXPECT_EQ(Submit(kFirst, "a").cached(), 1);
   EXPECT_EQ(Submit(kSecond, "a").cached(), 0);
-  EXPECT_EQ(Specs(Lease("w", 9)), "a");
+  Report("w", theirs);
+  EXPECT_EQ(RowOf(own, 0).outcome().worker(), "mine");
+  EXPECT_EQ(RowOf(other, 0).outcome().worker(), "w");
 }
 
 TEST_F(LabTest, OnlyOwnerOrAdminCancelsAndAJobThatOthersWantGoesOn) {
@@ -348,6 +351,24 @@ TEST_F(LabTest, RemovalKeepsResultsAndFilesThatOthersUse) {
   EXPECT_THAT(lab->files.List(), ElementsAre(Sha256().Add("b").Hex()));
   EXPECT_EQ(RowOf(kept, 0).state(), Row::SUCCEEDED);
   EXPECT_EQ(submit_with_file("ab").cached(), 1);
+}
+
+TEST_F(LabTest, ARemovedJobsIdIsNotGivenToAnother) {
+  const Sweep sweep = Submit(kFirst, "a");
+  const Jobs running = Lease("w", 1);
+  EXPECT_OK(About<CancelRequest>(sweep));
+  RemoveRequest remove;
+  remove.add_sweeps(sweep.id());
+  EXPECT_OK(Handle(*lab, kFirst, remove));
+  Submit(kFirst, "b");
+  EXPECT_EQ(Heartbeat("w", running), 1);
+}
+
+TEST_F(LabTest, ADamagedFileCanBeSentAgain) {
+  const std::string hash = Sha256().Add("whole").Hex();
+  EXPECT_OK(WriteFileDurably(directory / kFilesName / hash, "whale"));
+  EXPECT_ERROR(lab->files.Read(hash, [](std::string_view) { return absl::OkStatus(); }), "damaged");
+  EXPECT_FALSE(lab->files.Claim(hash));
 }
 
 TEST_F(LabTest, NeitherAHashNorAnArtifactsNameCanBeAPath) {

@@ -20,7 +20,7 @@ struct Worker {
   absl::flat_hash_set<int64_t> held;
   int64_t finished = 0;
   int silent_ticks = 0;
-  // Jobs that it failed, by its own fault or though another worker then ran them, since it last ran one itself.
+  // Jobs that it failed and another worker then ran, since it last ran one itself.
   int strikes = 0;
   bool draining = false;
   bool left = false;

@@ -111,7 +111,11 @@ int Scheduler::LeaseFrom(const Lane& lane, Worker& worker, int64_t most_jobs, si
   int taken = 0;
   while (query.Next()) {
     const int64_t job = query.Integer(1);
-    if (leases_.contains(job)) continue;
+    // A result from another user's own worker would be of no use to this sweep.
+    if (const auto lease = leases_.find(job); lease != leases_.end()) {
+      const std::string& serving = lease->second.worker->user;
+      if (!worker.user.empty() || serving.empty() || serving == sweep.owner()) continue;
+    }
     const bool full = taken == most_jobs || bytes >= rpc::kBatchBytes;
     if (full || LeaveToOthers(job, worker, lane)) {
       cursor = std::min(cursor, query.Integer(0));
@@ -124,6 +128,7 @@ int Scheduler::LeaseFrom(const Lane& lane, Worker& worker, int64_t most_jobs, si
     leased.set_task(query.Bytes(3));
     *leased.mutable_limits() = sweep.options().limits();
     bytes += leased.task().size();
+    Unhold(job);
     Hold(job, worker, *lane.sweep);
     ++taken;
   }
@@ -247,7 +252,6 @@ void Scheduler::Setback(Worker& worker, const JobResult& result) {
   if ((kind == Outcome::CRASHED || kind == Outcome::WORKER_FAULT) && !std::ranges::contains(setbacks.workers, key)) {
     setbacks.workers.push_back(key);
     setbacks.error = result.outcome().error();
-    if (kind == Outcome::WORKER_FAULT) worker.Strike(setbacks.error);
   }
   setbacks.resting = kind == Outcome::WORKER_FAULT;
   const Patience patience = PatienceWith(kind);

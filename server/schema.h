@@ -6,7 +6,7 @@ namespace simyard::server {
 inline constexpr const char* kMigrations[] = {R"sql(
   -- One thing to compute. `key` is half the SHA-256 of its fingerprint and spec; `task` is a Task of records.proto.
   CREATE TABLE jobs (
-    id INTEGER PRIMARY KEY,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
     key BLOB NOT NULL UNIQUE,
     fingerprint TEXT NOT NULL,
     task BLOB NOT NULL);

@@ -59,3 +59,19 @@ genrule(
         LC_ALL=C sed "s/input_speedup/express_lanes/g; s/$$hash/0123456789abcdef/" $< >$@""",
     executable = True,
 )
+
+cc_test(
+    name = "rigs_test",
+    srcs = ["rigs_test.cc"],
+    data = ["//deploy"],
+    env_inherit = ["PATH"],
+    tags = [
+        "end_to_end",
+        "local",
+        "manual",
+    ],
+    deps = [
+        ":harness",
+        "//base:testing",
+    ],
+)

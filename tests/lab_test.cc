@@ -141,6 +141,7 @@ TEST_F(LabTest, WorkersAndWatchOutliveARestartAndRunningJobsGoOn) {
   ASSERT_TRUE(Reaches("simyard_jobs_running", 1));
   const auto idle = lab.StartWorker();
   const auto watch = StartSimyard(lab.scratch, {"watch", sweep, "--access", "lab/admin.access"});
+  const auto local_watch = StartSimyard(lab.scratch, {"watch", sweep, "--dir", "lab"});
   ASSERT_TRUE(Reaches("simyard_workers", 2));
   const std::vector<pid_t> job = busy->Children();
 
@@ -154,6 +155,7 @@ TEST_F(LabTest, WorkersAndWatchOutliveARestartAndRunningJobsGoOn) {
 
   EXPECT_EQ(lab.Admin({"cancel", sweep}).status, 0);
   EXPECT_THAT(watch->Wait().err, HasSubstr("was cancelled"));
+  EXPECT_EQ(local_watch->Wait().status, 1);
   EXPECT_TRUE(Eventually([&] { return busy->Children() != job; }));
 }
 
@@ -199,17 +201,16 @@ TEST_F(LabTest, AWorkerWithNowhereToWriteIsSetAsideAndItsJobsRunElsewhere) {
   const auto broken =
       StartSimyard(lab.scratch, {"worker", "--access", "lab/worker.access", "--slots", "1"}, {"TMPDIR=/nonexistent"});
   const std::string sweep = lab.Submit(MeshSweep(6, 100));
+  ASSERT_TRUE(Eventually([&] { return lab.Metric("simyard_jobs_retried_total") >= 6; }));
+  EXPECT_EQ(lab.Metric("simyard_workers_set_aside"), 0) << "so far the jobs may be at fault";
   const auto sound = lab.StartWorker();
   EXPECT_EQ(lab.Admin({"watch", sweep}).status, 0);
-  sound->Signal(SIGTERM);
-  sound->Wait();
-  lab.Submit(MeshSweep(6, 200));
   EXPECT_TRUE(Reaches("simyard_workers_set_aside", 1));
 }
 
 TEST_F(LabTest, LongJobsAfterTinyOnesSpreadOverEveryWorker) {
   const auto first = lab.StartWorker();
-  const std::string sweep = lab.Submit(MeshSweep(3000, 1) + "---\n" + MeshSweep(3, kEndless));
+  lab.Submit(MeshSweep(3000, 1) + "---\n" + MeshSweep(3, kEndless));
   ASSERT_TRUE(Reaches("simyard_jobs_finished_total", 3000));
   const auto second = lab.StartWorker({"--slots", "2"});
   EXPECT_TRUE(Reaches("simyard_jobs_running", 3));

@@ -119,6 +119,9 @@ TEST_F(RunTest, LimitsFailOneJobAndAreNeverReused) {
     EXPECT_EQ(rows.at(0)["cached"], false);
     EXPECT_EQ(rows.at(1)["state"], "succeeded");
   }
+  EXPECT_EQ(RunSpec(MeshSweep(1, 3'000'000), {"--time-limit", "1ms"}).status, 1);
+  EXPECT_EQ(Simyard(scratch, {"retry", "3", "--failed", "--time-limit", "1h"}).status, 0);
+  EXPECT_EQ(Cached(RunSpec(MeshSweep(1, 3'000'000))), "c");
   const Finished large =
       RunSpec("noc: {mesh: {width: 256, height: 256}, router: {virtual_channels: 16}}", {"--memory-limit", "64MiB"});
   EXPECT_THAT(large.Rows().at(0)["error"], HasSubstr("memory limit of 64 MiB"));
@@ -146,6 +149,7 @@ TEST_F(RunTest, AKilledRunsJobsAreNotLeftToTheNext) {
 
 TEST_F(RunTest, RunsAtOnceInOneDirectoryAllSucceed) {
   std::vector<std::unique_ptr<Process>> runs;
+  runs.reserve(4);
   for (int i = 0; i < 4; ++i)
     runs.push_back(StartSimyard(scratch, RunArguments(MeshSweep(5 + 10 * i, 50'000), {}, absl::StrCat(i, ".yaml"))));
   std::set<std::string> first_points;

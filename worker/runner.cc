@@ -113,8 +113,9 @@ std::optional<RunnerReply> Runner::Run(const RunnerRequest& request, const Limit
       reply = Failure(Outcome::TIME_LIMIT,
                       absl::StrCat("the job passed its time limit of ", limits.seconds(), " s; raise --time-limit"));
     } else if (limits.memory_bytes() > 0 && ResidentBytes() > limits.memory_bytes()) {
-      reply = Failure(Outcome::MEMORY_LIMIT, absl::StrCat("the job passed its memory limit of ",
-                                                          limits.memory_bytes() >> 20, " MiB; raise --memory-limit"));
+      reply = Failure(Outcome::MEMORY_LIMIT,
+                      absl::StrCat("the job passed its memory limit of ", limits.memory_bytes() >> 20,
+                                   " MiB, the lower of the sweep's and the worker's --memory-limit"));
     } else if (go_on(done)) {
       continue;
     }

@@ -30,9 +30,11 @@ namespace {
 constexpr int kLatencyTrials = 51;
 
 constexpr char kDaskProgram[] = R"(
-import statistics, time
+import dask, statistics, time
 from distributed import Client, LocalCluster
 if __name__ == "__main__":
+    # Its default holds tasks back from a worker, which is slower for tiny ones.
+    dask.config.set({"distributed.scheduler.worker-saturation": float("inf")})
     with LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None,
                       scheduler_kwargs={"dashboard_address": "127.0.0.1:0"}) as cluster, Client(cluster) as client:
         client.gather(client.map(abs, range(-200, 0)))

@@ -1,5 +1,7 @@
 #include "client/booksim/config.h"
 
+#include <algorithm>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
@@ -17,7 +19,7 @@ absl::Status AddSetting(std::string_view statement, const std::string& place, Bo
     return BadInput(place, ": expected key = value; not ", Quoted(absl::StripAsciiWhitespace(statement)),
                     sides.size() > 2 ? "; is a semicolon missing?" : "");
   }
-  const std::string value = absl::StrReplaceAll(absl::StripAsciiWhitespace(sides[1]), {{", ", ","}});
+  const std::string value = absl::StrReplaceAll(absl::StripAsciiWhitespace(sides[1]), {{", ", ","}, {"\"", ""}});
   config[absl::AsciiStrToLower(absl::StripAsciiWhitespace(sides[0]))] = {absl::AsciiStrToLower(value), place};
   return absl::OkStatus();
 }
@@ -33,10 +35,10 @@ absl::StatusOr<BooksimConfig> ParseBooksimConfig(std::string_view text, const st
   std::string place;
   int line_number = 0;
   const std::string unix_text =
-      absl::StrReplaceAll(absl::StripPrefix(text, "\xef\xbb\xbf"), {{"\r\n", "\n"}, {"\r", "\n"}});
+      absl::StrReplaceAll(absl::StripPrefix(text, "\xef\xbb\xbf"), {{"\r\n", "\n"}, {"\r", "\n"}, {"\u00a0", " "}});
   for (const std::string_view line : absl::StrSplit(unix_text, '\n')) {
     ++line_number;
-    for (const char letter : absl::StrCat(line.substr(0, line.find("//")), " ")) {
+    for (const char letter : absl::StrCat(line.substr(0, std::min(line.find("//"), line.find('#'))), " ")) {
       if (letter == ';') {
         if (!statement.empty()) RETURN_IF_ERROR(AddSetting(std::exchange(statement, ""), place, config));
       } else if (!statement.empty() || !absl::ascii_isspace(letter)) {

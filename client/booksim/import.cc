@@ -288,7 +288,12 @@ class Importer {
       Refuse("injection_rate", "this is over one flit a cycle, which a source cannot send; the spec has a load of 1");
     // BookSim stops once its figures settle. The spec measures for as long as it could.
     const auto periods = [&](int64_t count) { return static_cast<double>(count) * Number("sample_period"); };
-    const int64_t warmup = Whole("warmup_periods");
+    int64_t warmup = Whole("warmup_periods");
+    if (warmup == 0) {
+      result_.notes.push_back(Where("warmup_periods") +
+                              ": BookSim then warms up until its figures settle; the spec has 3 periods");
+      warmup = 3;
+    }
     return std::format(
         "    pattern: {}\n    load: {:.12g}\n    packet_flits: {}\n{}    warmup_cycles: {:.0f}\n    measure_cycles: "
         "{:.0f}\n",

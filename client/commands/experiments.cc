@@ -67,7 +67,13 @@ struct RunCommand {
   absl::Status Run() {
     const absl::Time start = absl::Now();
     const bool local = spec.target.access_file.empty();
-    if (local && spec.target.directory.empty()) spec.target.directory = kDefaultDirectory;
+    if (local && spec.target.directory.empty()) {
+      if (!AccessFileOf(spec.target).empty()) {
+        Say("note: this runs here, not on the server of SIMYARD_ACCESS; to see this sweep later, give --dir ",
+            kDefaultDirectory);
+      }
+      spec.target.directory = kDefaultDirectory;
+    }
     ASSIGN_OR_RETURN(const Plan plan, PlanSpec(spec.file, spec.overrides));
     if (spec.dry_run) return spec.DryRun(plan);
     if (!output.artifact_directory.empty()) RETURN_IF_ERROR(MakeDirectories(output.artifact_directory, 0777));
@@ -89,7 +95,7 @@ struct RunCommand {
 };
 
 struct SubmitCommand {
-  SpecArguments spec;
+  SpecArguments spec{.target = {.needs_workers = true}};
   bool wait = false;
 
   void Declare(CLI::App& app) {

@@ -76,7 +76,7 @@ struct ServerCommand {
 };
 
 struct WorkerCommand {
-  Target target;
+  Target target{.needs_workers = true};
   worker::Options options;
 
   void Declare(CLI::App& app) {
@@ -209,6 +209,8 @@ struct AddTokenCommand {
     }
     if (file.empty()) file = request.name() + ".access";
     if (access(file.c_str(), F_OK) == 0) return BadInput(file, " exists already; name another file with -o");
+    // A token whose file could not be written would be valid, and nobody's.
+    RETURN_IF_ERROR(PendingFile::In(std::filesystem::absolute(file).parent_path()).status());
     request.set_role(role);
     request.set_token(rpc::NewToken());
     ASSIGN_OR_RETURN(Access access, CallOnce<Access>(target, request));

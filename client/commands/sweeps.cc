@@ -51,8 +51,15 @@ absl::Status Announce(const absl::StatusOr<Sweep>& sweep) {
   return sweep.status();
 }
 
+void WarnIfUnserved(const Sweep& sweep) {
+  if (!sweep.unserved_builds().empty()) Say("warning: ", absl::StrJoin(sweep.holdups(), "; "));
+}
+
 struct WatchCommand : SweepCommand<WatchCommand> {
+  void DeclareMore(CLI::App& /*app*/) { target.needs_workers = true; }
+
   static absl::Status RunOn(rpc::Connection& connection, const Sweep& sweep) {
+    WarnIfUnserved(sweep);
     const absl::StatusOr<Sweep> ended = Follow(connection, sweep);
     RETURN_IF_ERROR(Announce(ended));
     return Verdict(*ended);
@@ -133,10 +140,16 @@ struct RetryCommand : SweepCommand<RetryCommand> {
       request.set_failed(true);
       request.set_cancelled(true);
     }
-    const absl::StatusOr<Sweep> sweep = connection.Call<Sweep>(request);
-    RETURN_IF_ERROR(Announce(sweep));
-    if (!sweep->unserved_builds().empty()) Say("warning: ", absl::StrJoin(sweep->holdups(), "; "));
-    return absl::OkStatus();
+    ASSIGN_OR_RETURN(const Sweep sweep, connection.Call<Sweep>(request));
+    const auto& builds = sweep.unserved_builds();
+    if (!AccessFileOf(target).empty() || builds.empty() || !std::ranges::all_of(builds, worker::HasBuild)) {
+      WarnIfUnserved(sweep);
+      return Announce(sweep);
+    }
+    // A local store with no worker of its own.
+    const absl::StatusOr<Sweep> ended = RunLocally(connection, sweep, worker::AvailableProcessors(), {});
+    RETURN_IF_ERROR(Announce(ended));
+    return Verdict(*ended);
   }
 };
 

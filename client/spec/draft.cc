@@ -2,6 +2,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
+#include "base/digest.h"
 #include "base/status.h"
 #include "base/text.h"
 #include "sim/run.h"
@@ -31,7 +32,11 @@ bool IsWithin(std::string_view key, std::string_view parent) {
 Draft::Draft(InputFiles& files) : files_(files), spec_(sim::NewSpec()) {}
 
 Draft::Draft(const Draft& other)
-    : files_(other.files_), spec_(sim::NewSpec()), file_hashes_(other.file_hashes_), places_(other.places_) {
+    : files_(other.files_),
+      spec_(sim::NewSpec()),
+      file_hashes_(other.file_hashes_),
+      places_(other.places_),
+      unreadable_files_(other.unreadable_files_) {
   spec_->CopyFrom(*other.spec_);
 }
 
@@ -59,7 +64,7 @@ absl::Status Draft::Write(const std::string& key, const std::string& place, cons
   }
   if (is_list && value.items.empty()) return here(BadInput("the list is empty: expected at least one entry"));
   if (is_list) return WriteList(*slot, key, value);
-  if (!is_mapping) return here(WriteScalar(*slot, value));
+  if (!is_mapping) return WriteScalar(*slot, absl::StrCat(place, ": ", key), value);
 
   slot->Child();
   for (const YamlNode::Entry& entry : value.entries) {
@@ -82,19 +87,28 @@ absl::Status Draft::WriteList(const Slot& slot, const std::string& key, const Ya
       slot.Child();
       RETURN_IF_ERROR(Write(item_key, item.place, item));
     } else {
-      RETURN_IF_ERROR(At(absl::StrCat(item.place, ": ", item_key), WriteScalar(slot, item)));
+      RETURN_IF_ERROR(WriteScalar(slot, absl::StrCat(item.place, ": ", item_key), item));
     }
   }
   return absl::OkStatus();
 }
 
-absl::Status Draft::WriteScalar(const Slot& slot, const YamlNode& value) {
-  ASSIGN_OR_RETURN(Scalar scalar, ParseScalar(*slot.field, value.ToString()));
+absl::Status Draft::WriteScalar(const Slot& slot, const std::string& where, const YamlNode& value) {
+  ASSIGN_OR_RETURN(Scalar scalar, At(where, ParseScalar(*slot.field, value.ToString())));
   if (ParameterOf(*slot.field).input_file()) {
-    ASSIGN_OR_RETURN(const std::string hash, files_.HashOf(value.text));
-    scalar = file_hashes_.emplace_back(hash);
+    const absl::StatusOr<std::string> hash = files_.HashOf(value.text);
+    scalar = hash.ok() ? file_hashes_.emplace_back(*hash)
+                       : unreadable_files_.emplace(RandomHex(32), At(where, hash.status())).first->first;
   }
   SetScalar(slot, scalar);
+  return absl::OkStatus();
+}
+
+absl::Status Draft::CheckFilesOf(const Message& spec) const {
+  const std::string bytes = unreadable_files_.empty() ? "" : spec.SerializeAsString();
+  for (const auto& [stand_in, error] : unreadable_files_) {
+    if (bytes.contains(stand_in)) return error;
+  }
   return absl::OkStatus();
 }
 

@@ -31,17 +31,21 @@ class Draft {
   Message& spec() { return *spec_; }
   InputFiles& files() const { return files_; }
   const std::vector<std::string>& file_hashes() const { return file_hashes_; }
+  // The error for a file that the spec still names but that cannot be read. One that was replaced need not exist.
+  absl::Status CheckFilesOf(const Message& spec) const;
   // For every key written, and every mapping or list on the way to one.
   const std::map<std::string, std::string>& places() const { return places_; }
 
  private:
   absl::Status WriteList(const Slot& slot, const std::string& key, const YamlNode& list);
-  absl::Status WriteScalar(const Slot& slot, const YamlNode& value);
+  absl::Status WriteScalar(const Slot& slot, const std::string& where, const YamlNode& value);
 
   InputFiles& files_;
   std::unique_ptr<Message> spec_;
   std::vector<std::string> file_hashes_;
   std::map<std::string, std::string> places_;
+  // By the random text that stands in for the hash.
+  std::map<std::string, absl::Status> unreadable_files_;
 };
 
 }  // namespace simyard::client

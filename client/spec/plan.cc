@@ -185,6 +185,7 @@ class Experiment {
       SetScalar(*slot, *setting->scalar);
     }
 
+    RETURN_IF_ERROR(draft.CheckFilesOf(*spec_));
     const absl::StatusOr<std::vector<IgnoredKey>> ignored = Resolve(*spec_);
     const absl::Status valid = ignored.ok() ? sim::Validate(*spec_, base_.files()) : ignored.status();
     if (!valid.ok()) return Explain(valid, point);

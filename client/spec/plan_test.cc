@@ -90,7 +90,8 @@ TEST(Plan, TheTaskDependsOnContentAlone) {
   Write("a.csv", "cycle,source,destination,flits\n0,0,1,1\n");
   Write("b.csv", "cycle,source,destination,flits\n0,0,1,1\n");
   Write("c.csv", "cycle,source,destination,flits\n0,0,2,1\n");
-  EXPECT_EQ(TaskOf("noc: {trace: {file: a.csv}}"), TaskOf("noc: {trace: {file: c.csv}}", {"noc.trace.file=b.csv"}));
+  EXPECT_EQ(TaskOf("noc: {trace: {file: a.csv}}"),
+            TaskOf("noc: {trace: {file: absent.csv}}", {"noc.trace.file=b.csv"}));
   EXPECT_NE(TaskOf("noc: {trace: {file: a.csv}}"), TaskOf("noc: {trace: {file: c.csv}}"));
 }
 

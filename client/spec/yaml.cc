@@ -6,6 +6,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "base/status.h"
 #include "base/text.h"
@@ -228,7 +229,9 @@ std::string YamlNode::ToString() const {
 absl::StatusOr<std::vector<YamlNode::Pointer>> ParseYaml(std::string_view text, const std::string& source) {
   if (text.contains('\0'))
     return BadInput(source, ": the file has zero bytes, so it is not UTF-8 text; save it as UTF-8");
-  absl::ConsumePrefix(&text, "\xef\xbb\xbf");
+  const std::string lines =
+      absl::StrReplaceAll(absl::StripPrefix(text, "\xef\xbb\xbf"), {{"\r\n", "\n"}, {"\r", "\n"}});
+  text = lines;
   if (HasBracketFlood(text)) return BadInput(source, ": the limit is ", kDeepestNesting, " levels of nesting");
   TreeBuilder builder(text, source);
   try {
@@ -239,7 +242,8 @@ absl::StatusOr<std::vector<YamlNode::Pointer>> ParseYaml(std::string_view text, 
     if (const auto line = LineOfUnclosedQuote(text); line && *line <= error.mark.line + 1) {
       return BadInput(source, ":", *line, ": a quote is not closed on its line");
     }
-    return BadInput(builder.Place(error.mark), ": not valid YAML: ", error.msg);
+    return BadInput(builder.Place(error.mark), ": not valid YAML: ", error.msg,
+                    text.contains("\u00a0") ? "; the file has no-break spaces, which are not spaces to YAML" : "");
   } catch (const YAML::Exception& error) {
     return BadInput(builder.Place(error.mark), ": ", error.msg);
   }

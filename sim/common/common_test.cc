@@ -71,8 +71,7 @@ absl::StatusOr<std::vector<double>> ReadPairs(const std::string& text,
 TEST(TableReader, ReadsTablesAsPeopleSaveThem) {
   for (const char* text : {
            "count,size\n1,2.5\n3,4\n",
-           "\xef\xbb\xbf"
-           "Count, SIZE\r\n1, 2.5\r\n\r\n3.0, 4",
+           "\ufeffCount, SIZE\r\n1, 2.5\r\n\r\n3.0, 4",
            "Results of run 7\n,\ncount;size;\n1;2,5;\n;;\n3;4;\n",
            "label,count,size\n#1,1,2.5\n#a remark\n#2,3,4\n",
            "count,size\n1,2.5\n#7,7\n3,4\n",

@@ -3,14 +3,6 @@ package(default_visibility = [
     "//sim:__subpackages__",
 ])
 
-# A cycle is many short loops over few items, which unrolling only gives more branches to mispredict.
-SHORT_LOOPS = [
-    "-fno-unroll-loops",
-    "-fno-vectorize",
-    "-mllvm",
-    "-x86-cmov-converter=false",
-]
-
 # The routers alone, for any engine to send packets through.
 cc_library(
     name = "network",
@@ -35,7 +27,13 @@ cc_library(
         "vc_allocator.h",
         "work_list.h",
     ],
-    copts = SHORT_LOOPS,
+    # A cycle is many short loops over few items, which unrolling only gives more branches to mispredict.
+    copts = [
+        "-fno-unroll-loops",
+        "-fno-vectorize",
+        "-mllvm",
+        "-x86-cmov-converter=false",
+    ],
     deps = ["@conda//:abseil"],
 )
 
@@ -72,7 +70,6 @@ cc_library(
         ["**/*.h"],
         exclude = ["testing.h"],
     ),
-    copts = SHORT_LOOPS,
     deps = [
         ":field",
         ":network",

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "sim/noc/grid.h"
@@ -167,15 +168,10 @@ class Fabric {
   const Packet& packet(PacketId id) const { return packets_[id]; }
   Packet* packets() { return packets_.data(); }
 
-  PacketId AddPacket(const Packet& packet) {
-    if (first_unused_ == kNoPacket) {
-      packets_.push_back(packet);
-      return packets_.size() - 1;
-    }
-    const PacketId id = first_unused_;
-    first_unused_ = packets_[id].next;
-    packets_[id] = packet;
-    return id;
+  PacketId NewPacket() {
+    if (first_unused_ != kNoPacket) return std::exchange(first_unused_, packets_[first_unused_].next);
+    packets_.emplace_back();
+    return packets_.size() - 1;
   }
 
   void RemovePacket(PacketId id) {

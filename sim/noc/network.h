@@ -35,9 +35,13 @@ class Network {
   bool empty() const { return packets_under_way_ == 0; }
 
   // Queues a packet at its source. It can leave in the cycle now().
-  void Send(const Packet& packet) {
-    sources_.Enqueue(fabric_.AddPacket(packet));
+  // Its destination may still be changed through the result, until the next call.
+  [[gnu::always_inline]] Packet& Send(const Packet& packet) {
+    const PacketId id = fabric_.NewPacket();
+    Packet& queued = fabric_.packet(id) = packet;
+    sources_.Enqueue(id);
     ++packets_under_way_;
+    return queued;
   }
 
   void Step();

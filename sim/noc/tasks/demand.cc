@@ -80,11 +80,11 @@ Demand::Demand(const Grid& grid, const Tasks& spec, const SharedCores& cores, co
       spec.think_cycles() > 0 ? 1 / spec.think_cycles() : std::numeric_limits<double>::infinity();
   for (int node = 0; node < grid.nodes(); ++node) {
     if (weights[node] == 0) continue;
-    first_stream_[node] = places_.size();
+    first_stream_[node] = origins_.size();
     for (uint32_t i = 0; i < kinds_ * (open_ ? 1 : spec.outstanding()); ++i) {
       const double rate = open_ ? spec.load() * capacities[i] / total_weight : closed_rate;
-      arrivals_.AddStream(rate * weights[node], RandomFor(seed, Purpose::kTasks, places_.size()));
-      places_.push_back(grid.PlaceOf(node));
+      arrivals_.AddStream(rate * weights[node], RandomFor(seed, Purpose::kTasks, origins_.size()));
+      origins_.push_back({grid.PlaceOf(node), static_cast<uint16_t>(i % kinds_)});
     }
   }
 }

@@ -28,8 +28,9 @@ class Demand {
           arrivals_.DrawNext(first_stream_[queue->node] + queue->traffic_class, network.now());
       }
     }
-    arrivals_.ArriveNextCycle(
-        [&](uint32_t stream, int64_t cycle, Random&) { issue(stream, places_[stream], stream % kinds_, cycle); });
+    arrivals_.ArriveNextCycle([&](uint32_t stream, int64_t cycle, Random&) {
+      issue(stream, origins_[stream].place, origins_[stream].kind, cycle);
+    });
   }
 
   void TaskDone(uint32_t stream, int64_t now) {
@@ -41,11 +42,16 @@ class Demand {
   int64_t CountIssuedInWindow();
 
  private:
+  struct Origin {
+    Place place;
+    uint16_t kind;
+  };
+
   bool open_;
   uint32_t kinds_;
   Arrivals arrivals_;
   std::vector<uint32_t> first_stream_;  // By node.
-  std::vector<Place> places_;           // By stream.
+  std::vector<Origin> origins_;         // By stream.
 };
 
 }  // namespace simyard::sim::noc

@@ -25,29 +25,38 @@ bool UpdateBlocksBy(const Field::Update& update) {
     Vector decay;
   };
   const Vector one = hn::Set(tag, 1);
+  const Field::Wires now = update.now;
+  const Field::Wires next = update.next;
+  const Field::BySide penalties = update.penalty;
+  const int width = update.width;
   bool any_changed = false;
   for (const int block : update.blocks) {
     Vector difference = hn::Zero(tag);
     for (int at = block * Field::kBlock; at < (block + 1) * Field::kBlock; at += hn::Lanes(tag)) {
       const auto arriving = [&](Port toward, int offset) HWY_ATTR {
-        const Vector decay = hn::LoadU(tag, update.now.decay[toward] + at + offset);
-        return Pull{hn::SaturatedSub(hn::LoadU(tag, update.now.force[toward] + at + offset), decay), decay};
+        const Vector decay = hn::LoadU(tag, now.decay[toward] + at + offset);
+        return Pull{hn::SaturatedSub(hn::LoadU(tag, now.force[toward] + at + offset), decay), decay};
       };
       const auto join = [&](Pull a, Pull b) HWY_ATTR {
         if constexpr (kCombine == Field::Combine::kMax) return Pull{hn::Max(a.force, b.force), one};
         return Pull{hn::SaturatedAdd(a.force, b.force), hn::SaturatedAdd(a.decay, b.decay)};
       };
       const auto send = [&](Port toward, Pull pull) HWY_ATTR {
-        const Vector penalty = hn::LoadU(tag, update.penalty[toward] + at);
+        const Vector penalty = hn::LoadU(tag, penalties[toward] + at);
         const auto dark = hn::Lt(penalty, hn::Zero(tag));
         const Vector force = hn::IfThenZeroElse(dark, hn::Max(one, hn::SaturatedSub(pull.force, penalty)));
         const Vector decay = hn::IfThenZeroElse(dark, pull.decay);
-        difference = hn::Or3(difference, hn::Xor(force, hn::LoadU(tag, update.now.force[toward] + at)),
-                             hn::Xor(decay, hn::LoadU(tag, update.now.decay[toward] + at)));
-        hn::StoreU(force, tag, update.next.force[toward] + at);
-        hn::StoreU(decay, tag, update.next.decay[toward] + at);
+        difference = hn::Or3(difference, hn::Xor(force, hn::LoadU(tag, now.force[toward] + at)),
+                             hn::Xor(decay, hn::LoadU(tag, now.decay[toward] + at)));
+        hn::StoreU(force, tag, next.force[toward] + at);
+        hn::StoreU(decay, tag, next.decay[toward] + at);
       };
 
+      if (update.beside_source[block] == 0) {
+        send(kSouth, arriving(kSouth, -width));
+        send(kNorth, arriving(kNorth, width));
+        continue;
+      }
       // A full core has no decay of its own, or it would repel.
       const Vector strength = hn::LoadU(tag, update.strength + at);
       const Pull own{strength, hn::Min(strength, one)};
@@ -57,8 +66,8 @@ bool UpdateBlocksBy(const Field::Update& update) {
       const Pull row = join(eastward, from_east);
       send(kEast, eastward);
       send(kWest, join(own, from_east));
-      send(kSouth, join(row, arriving(kSouth, -update.width)));
-      send(kNorth, join(row, arriving(kNorth, update.width)));
+      send(kSouth, join(row, arriving(kSouth, -width)));
+      send(kNorth, join(row, arriving(kNorth, width)));
     }
     const bool changed = !hn::AllTrue(tag, hn::Eq(difference, hn::Zero(tag)));
     update.changed[block] = changed;
@@ -88,7 +97,8 @@ Field::Field(const Grid& grid, Combine combine, std::span<const Source> sources)
       margin_(grid.width / kBlock + 1),
       neighbor_offsets_{1, -1, grid.width, -grid.width},
       changed_(blocks_ + 2 * margin_),
-      stale_(blocks_ + 1) {
+      stale_(blocks_ + 1),
+      beside_source_(blocks_) {
   std::vector<int16_t**> arrays = {&strength_};
   for (BySide* sides : {&penalty_, &now_.force, &now_.decay, &next_.force, &next_.decay}) {
     for (int16_t*& array : *sides) arrays.push_back(&array);
@@ -116,6 +126,7 @@ Field::Field(const Grid& grid, Combine combine, std::span<const Source> sources)
     for (const Port side : kSides) {
       if (source_behind[side] && grid.Neighbor(place, side)) penalty_[side][node] = 0;
     }
+    beside_source_[node / kBlock] |= eastmost[place.y] >= 0;
     Touch(node);
   }
   while (!settled_) Step();
@@ -151,8 +162,8 @@ std::span<const int> Field::ListStaleBlocks() {
 
 void Field::Step() {
   if (settled_) return;
-  settled_ = !HWY_DYNAMIC_DISPATCH(UpdateBlocks)(
-      {combine_, width_, strength_, penalty_, now_, next_, ListStaleBlocks(), changed_.data() + margin_});
+  settled_ = !HWY_DYNAMIC_DISPATCH(UpdateBlocks)({combine_, width_, strength_, penalty_, now_, next_, ListStaleBlocks(),
+                                                  beside_source_.data(), changed_.data() + margin_});
   std::swap(now_, next_);
 }
 

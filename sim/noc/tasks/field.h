@@ -59,6 +59,7 @@ class Field {
     const Wires& now;
     const Wires& next;
     std::span<const int> blocks;
+    const uint8_t* beside_source;
     uint8_t* changed;
   };
 
@@ -84,6 +85,8 @@ class Field {
   // For each block, with margins: whether its outputs changed in the last step, or its strengths or penalties since.
   std::vector<uint8_t> changed_;
   std::vector<int> stale_;
+  // For each block: whether a source is in one of its rows. Elsewhere forces only pass through, north and south.
+  std::vector<uint8_t> beside_source_;
 };
 
 }  // namespace simyard::sim::noc

@@ -18,7 +18,7 @@ SharedCores::SharedCores(const Grid& grid, std::span<const NocSpec::Tasks::Share
                                                       .free_slots = slots,
                                                       .free_lanes = spec.lanes()});
     at_node_[core.node] = &core;
-    if (core.kind >= kinds()) by_kind_.resize(core.kind + 1);
+    if (core.kind >= kinds_) by_kind_.resize(kinds_ = core.kind + 1);
     by_kind_[core.kind].push_back(&core);
   }
 }

@@ -36,7 +36,7 @@ class SharedCores {
   SharedCores& operator=(const SharedCores&) = delete;
 
   std::span<const SharedCore> all() const { return cores_; }
-  int kinds() const { return static_cast<int>(by_kind_.size()); }
+  int kinds() const { return kinds_; }
   std::span<const SharedCore* const> OfKind(int kind) const { return by_kind_[kind]; }
   size_t IndexOf(const SharedCore& core) const { return &core - cores_.data(); }
 
@@ -54,6 +54,7 @@ class SharedCores {
   void ForgetChanges() { changed_.clear(); }
 
  private:
+  int kinds_ = 0;
   std::vector<SharedCore> cores_;
   std::vector<SharedCore*> at_node_;
   std::vector<std::vector<const SharedCore*>> by_kind_;

@@ -60,7 +60,10 @@ void TaskMeter::Report(int64_t issued, NocMetrics& metrics, Job& job) const {
     const CoreCounts& counts = by_core_[cores_.IndexOf(core)];
     const double use = static_cast<double>(counts.busy_cycles) / (cycles * core.lanes);
     table.Row(int{core.place.x}, int{core.place.y}, counts.tasks, core.kind, use);
-    saturated |= FellBehind(counts.tasks, counts.services_ended);
+    // For a core that never idled, less is proof enough.
+    const auto growth = static_cast<double>(counts.tasks - counts.services_ended);
+    saturated |= FellBehind(counts.tasks, counts.services_ended) ||
+                 (use > 0.99 && growth > core.slots && growth > std::sqrt(static_cast<double>(counts.tasks)));
     services_ended += counts.services_ended;
     sum += use;
     squares += use * use;

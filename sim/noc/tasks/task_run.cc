@@ -103,7 +103,7 @@ class TaskRun {
     LinkMeter links(network_, window_, snapshots_, job_);
     Watchdog watchdog(network_, job_);
     links.Observe();
-    while (now() < window_.end || (now() < window_.limit && !(TasksDone() && BackgroundArrived()))) {
+    while (!Finished()) {
       services_.WakeNextCycle([&](uint32_t task) { EndService(task); });
       demand_.Feed(network_,
                    [&](uint32_t stream, Place source, int kind, int64_t cycle) { Issue(stream, source, kind, cycle); });
@@ -116,14 +116,15 @@ class TaskRun {
       if (watchdog.Due())
         RETURN_IF_ERROR(watchdog.Check(static_cast<double>(now()) / static_cast<double>(window_.end)));
     }
-    if (now() == window_.limit) RETURN_IF_ERROR(CheckForDeadlock(network_));
+    if (now() >= window_.limit) RETURN_IF_ERROR(CheckForDeadlock(network_));
 
     NocMetrics metrics;
     if (background_) background_latency_.Report(BackgroundArrived(), metrics);
     const bool background_saturated = metrics.saturated();
     meter_.Report(demand_.CountIssuedInWindow(), metrics, job_);
-    // An open loop at full load has no steady state, however slowly its queues grow.
-    metrics.set_saturated(metrics.saturated() || background_saturated || spec_.load() >= 1);
+    // A closed loop has a steady state at any load. An open one at full load has none, however slowly its queues grow.
+    metrics.set_saturated(background_saturated ||
+                          (spec_.loop() == Tasks::OPEN && (metrics.saturated() || spec_.load() >= 1)));
     links.Report(metrics);
     policy_->Report(metrics);
     packet_routing_->Report(metrics);
@@ -142,6 +143,12 @@ class TaskRun {
   bool TasksDone() const { return meter_.done_of_those_before_end() == demand_.issued_before_end(); }
   bool BackgroundArrived() const { return !background_ || background_arrived_ == background_->made_before_end(); }
 
+  // Nothing is issued after the limit. A closed loop has only so many tasks out by then, and they are waited for.
+  bool Finished() const {
+    if (now() < window_.limit) return now() >= window_.end && TasksDone() && BackgroundArrived();
+    return spec_.loop() == Tasks::OPEN || TasksDone();
+  }
+
   void Issue(uint32_t stream, Place source, int kind, int64_t cycle) {
     if (unused_.empty()) {
       unused_.push_back(tasks_.size());
@@ -150,13 +157,11 @@ class TaskRun {
     const uint32_t id = unused_.back();
     unused_.pop_back();
     tasks_[id] = {.issued = cycle, .stream = stream, .source = source};
-    Packet request{.created = cycle,
-                   .tag = id,
-                   .source = source,
-                   .flits = static_cast<uint16_t>(spec_.request_flits()),
-                   .traffic_class = static_cast<uint8_t>(kind)};
-    policy_->Launch(request);
-    network_.Send(request);
+    policy_->Launch(network_.Send({.created = cycle,
+                                   .tag = id,
+                                   .source = source,
+                                   .flits = static_cast<uint16_t>(spec_.request_flits()),
+                                   .traffic_class = static_cast<uint8_t>(kind)}));
   }
 
   Route RouteTask(const Channel& in, const Packet& request) {
@@ -269,6 +274,8 @@ absl::Status ValidateTasks(const NocSpec& spec) {
 
 absl::StatusOr<NocMetrics> RunTasks(const NocSpec& spec, Job& job, const PolicyMaker& make_policy) {
   ASSIGN_OR_RETURN(const auto cores, PlaceSharedCores(GridOf(spec), spec.tasks(), job.seed()));
+  // A random placement decides which nodes are left to issue.
+  RETURN_IF_ERROR(Under("noc.tasks", Demand::Validate(GridOf(spec), spec.tasks(), SharedCores(GridOf(spec), cores))));
   return TaskRun(spec, cores, make_policy, job).Run();
 }
 

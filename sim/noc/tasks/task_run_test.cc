@@ -83,6 +83,12 @@ TEST(Tasks, AClosedLoopObeysLittlesLaw) {
   EXPECT_EQ(metrics.tasks_completed(), metrics.tasks_issued());
 }
 
+TEST(Tasks, AClosedLoopDrainsEvenIfFarSourcesStarve) {
+  const NocMetrics metrics = TryRun("tasks {placement {} loop: CLOSED outstanding: 8}").value();
+  EXPECT_EQ(metrics.tasks_completed(), metrics.tasks_issued());
+  EXPECT_FALSE(metrics.saturated());
+}
+
 TEST(Tasks, OverloadIsSaturation) {
   const NocMetrics metrics = TryRun("tasks {placement {} load: 3}").value();
   EXPECT_TRUE(metrics.saturated());
