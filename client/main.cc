@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -84,6 +85,8 @@ int Main(int argc, char** argv) {
 }  // namespace simyard::client
 
 int main(int argc, char** argv) {
+  // Batches free thousands of small messages at once, which the allocator's fast bins then spend long merging.
+  mallopt(M_MXFAST, 0);
   if (argc == 2 && std::string_view(argv[1]) == simyard::worker::kJobProcessArgument)
     return simyard::worker::RunJobProcess();
   // `bazel run` starts elsewhere, and relative paths must mean what the user meant.

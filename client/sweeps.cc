@@ -1,5 +1,7 @@
 #include "client/sweeps.h"
 
+#include <future>
+
 #include "base/digest.h"
 #include "base/host.h"
 #include "base/status.h"
@@ -69,12 +71,15 @@ absl::StatusOr<Sweep> Follow(rpc::Connection& connection, Sweep sweep, const std
 
 absl::Status ForEachRow(rpc::Connection& connection, ListRowsRequest request,
                         absl::FunctionRef<absl::Status(const Row&)> visit) {
-  while (true) {
-    ASSIGN_OR_RETURN(const RowPage page, connection.Call<RowPage>(request));
-    for (const Row& row : page.rows()) RETURN_IF_ERROR(visit(row));
-    if (!page.has_next_point()) return absl::OkStatus();
+  // The server reads the next page while this one is visited.
+  const auto fetch = [&] { return connection.Call<RowPage>(request); };
+  for (auto next = std::async(std::launch::deferred, fetch); next.valid();) {
+    ASSIGN_OR_RETURN(const RowPage page, next.get());
     request.set_first_point(page.next_point());
+    if (page.has_next_point()) next = std::async(std::launch::async, fetch);
+    for (const Row& row : page.rows()) RETURN_IF_ERROR(visit(row));
   }
+  return absl::OkStatus();
 }
 
 absl::Status FetchArtifact(rpc::Connection& connection, const Artifact& artifact, const File& file) {

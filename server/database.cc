@@ -35,6 +35,8 @@ std::string_view Query::Bytes(int column) const {
 absl::StatusOr<std::unique_ptr<Database>> Database::Open(const Path& path) {
   // SQLite would create the file for all to read. Its log takes the same mode.
   RETURN_IF_ERROR(File::Open(path, O_RDWR | O_CREAT).status());
+  // Counting its memory would cost SQLite a lock on every allocation.
+  [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   std::unique_ptr<Database> database;
   RETURN_IF_ERROR(At(path.string(), Guarded([&] {
                        database.reset(new Database(path));

@@ -67,6 +67,7 @@ bool Backlog::Progress(int slot, double done) {
 }
 
 void Backlog::Finish(int slot, std::optional<JobResult> result) {
+  const size_t bytes = result ? result->ByteSizeLong() : 0;
   const absl::MutexLock lock(mutex_);
   last_active_ = absl::Now();
   slots_[slot].busy = false;
@@ -75,8 +76,8 @@ void Backlog::Finish(int slot, std::optional<JobResult> result) {
   job_seconds_ += (absl::ToDoubleSeconds(last_active_ - slots_[slot].started) - job_seconds_) / 8;
   // A worker that fails its jobs fails them quickly, and should not get more for it.
   streak_ = result->outcome().kind() > Outcome::FAILED ? 0 : std::min(streak_ + 1, rpc::kMostJobsInLease);
-  result_bytes_ += result->ByteSizeLong();
-  results_.push_back(*std::move(result));
+  result_bytes_ += bytes;
+  results_.push_back({*std::move(result), bytes});
 }
 
 void Backlog::HandBackWaiting() {
@@ -99,17 +100,17 @@ void Backlog::Collect(ReportRequest& report) {
   report.mutable_handed_back()->Add(handed_back_.begin(), handed_back_.end());
   handed_back_.clear();
   for (size_t bytes = report.ByteSizeLong(); !results_.empty() && bytes < rpc::kBatchBytes; results_.pop_front()) {
-    const size_t size = results_.front().ByteSizeLong();
+    const size_t size = results_.front().bytes;
     bytes += size;
     result_bytes_ -= size;
-    *report.add_results() = std::move(results_.front());
+    *report.add_results() = std::move(results_.front().result);
   }
 }
 
 void Backlog::ListHeld(ReportRequest& report) const {
   const absl::MutexLock lock(mutex_);
   for (const LeasedJob& job : waiting_) report.add_held()->set_job(job.id());
-  for (const JobResult& result : results_) report.add_held()->set_job(result.job());
+  for (const Finished& job : results_) report.add_held()->set_job(job.result.job());
   for (const JobResult& result : report.results()) report.add_held()->set_job(result.job());
   for (const Slot& slot : slots_) {
     if (!slot.busy) continue;

@@ -54,6 +54,11 @@ class Backlog {
     bool unwanted = false;
   };
 
+  struct Finished {
+    JobResult result;
+    size_t bytes;
+  };
+
   int Spare() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   int Wanted() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void HandBackWaiting() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
@@ -62,7 +67,7 @@ class Backlog {
   std::vector<Slot> slots_ ABSL_GUARDED_BY(mutex_);
   int busy_ ABSL_GUARDED_BY(mutex_) = 0;
   std::deque<LeasedJob> waiting_ ABSL_GUARDED_BY(mutex_);
-  std::deque<JobResult> results_ ABSL_GUARDED_BY(mutex_);
+  std::deque<Finished> results_ ABSL_GUARDED_BY(mutex_);
   size_t result_bytes_ ABSL_GUARDED_BY(mutex_) = 0;
   std::vector<int64_t> handed_back_ ABSL_GUARDED_BY(mutex_);
   double job_seconds_ ABSL_GUARDED_BY(mutex_) = 0;

@@ -30,11 +30,11 @@ namespace {
 constexpr int kLatencyTrials = 51;
 
 constexpr char kDaskProgram[] = R"(
-import dask, statistics, time
+import dask, statistics, sys, time
 from distributed import Client, LocalCluster
 if __name__ == "__main__":
-    # Its default holds tasks back from a worker, which is slower for tiny ones.
-    dask.config.set({"distributed.scheduler.worker-saturation": float("inf")})
+    if sys.argv[1] == "unqueued":
+        dask.config.set({"distributed.scheduler.worker-saturation": float("inf")})
     with LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None,
                       scheduler_kwargs={"dashboard_address": "127.0.0.1:0"}) as cluster, Client(cluster) as client:
         client.gather(client.map(abs, range(-200, 0)))
@@ -110,15 +110,18 @@ void TimeJobs(const char* python) {
                1e3 * connected, 1e3 * command);
   if (python == nullptr) return;
 
-  const std::string out =
-      Process({python, lab.scratch.Write("peer.py", kDaskProgram)}, {.directory = lab.scratch.path()})
-          .Wait()
-          .Succeeded()
-          .out;
-  size_t used = 0;
-  const double peer_rate = std::stod(out, &used);
-  absl::PrintF("Dask:    %.0f tasks/s; one task in %.1f ms from a connected client\nRatio:   %.1f\n", peer_rate,
-               1e3 * std::stod(out.substr(used)), rate / peer_rate);
+  // By default Dask holds tasks back from a worker, which is much slower for tiny ones.
+  for (const char* setting : {"default", "unqueued"}) {
+    const std::string out =
+        Process({python, lab.scratch.Write("peer.py", kDaskProgram), setting}, {.directory = lab.scratch.path()})
+            .Wait()
+            .Succeeded()
+            .out;
+    size_t used = 0;
+    const double peer_rate = std::stod(out, &used);
+    absl::PrintF("Dask, %s: %.0f tasks/s; one task in %.1f ms from a connected client; ratio %.1f\n", setting,
+                 peer_rate, 1e3 * std::stod(out.substr(used)), rate / peer_rate);
+  }
 }
 
 void TimeStore() {
