@@ -128,8 +128,9 @@ class RunningServer : public Server {
       lab_->public_access = access;
       return absl::OkStatus();
     }));
-    RETURN_IF_ERROR(KeepAccessFile(kAdminAccessName, {"admin", ADMIN}, access));
-    return KeepAccessFile(kWorkerAccessName, {"worker", WORKER}, access);
+    // The admin's comes last, so a script that has waited for it has both.
+    RETURN_IF_ERROR(KeepAccessFile(kWorkerAccessName, {"worker", WORKER}, access));
+    return KeepAccessFile(kAdminAccessName, {"admin", ADMIN}, access);
   }
 
   // Keeps the file's token if it still counts, and brings the rest up to date.
