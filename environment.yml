@@ -6,6 +6,8 @@ dependencies:
   - buildifier=8.5.1
   - pkg-config=0.29.2
   - shellcheck=0.11.0
+  - nodejs=24.16.0
+  - patchelf=0.19.2
   - clang=22.1.0
   - clangxx=22.1.0
   - clang-tools=22.1.0
@@ -27,6 +29,8 @@ dependencies:
   - nlohmann_json=3.12.0
   - libhwy=1.4.0
   - elfutils=0.194
+  - cpp-httplib=0.43.2
+  - inja=3.5.0
   # Tests and benchmarks only
   - gtest=1.17.0
   - gmock=1.17.0
