@@ -5,13 +5,21 @@ package(default_visibility = ["//visibility:public"])
 cc_proto(name = "options")
 
 cc_proto(
+    name = "memory",
+    imports = ["options"],
+)
+
+cc_proto(
     name = "esca",
     imports = ["options"],
 )
 
 cc_proto(
     name = "ndp",
-    imports = ["options"],
+    imports = [
+        "memory",
+        "options",
+    ],
 )
 
 cc_proto(
@@ -41,6 +49,7 @@ cc_proto(
     name = "spec",
     imports = [
         "esca",
+        "memory",
         "ndp",
         "noc",
         "options",

@@ -11,7 +11,10 @@ cc_library(
         exclude = ["*_test.cc"],
     ),
     hdrs = glob(["*.h"]),
-    deps = ["//sim/common"],
+    deps = [
+        "//proto:memory_proto",
+        "//sim/common",
+    ],
 )
 
 cc_test(

@@ -3,21 +3,12 @@
 #include <bit>
 
 #include "base/status.h"
+#include "sim/memory/spec.h"
 
 namespace simyard::sim::ndp {
 namespace {
 
 using memory::Time;
-
-absl::Status CheckPowersOfTwo(std::initializer_list<std::pair<std::string_view, uint64_t>> values) {
-  for (const auto& [key, value] : values) {
-    // A key that the mode ignores reads as 0.
-    if (value == 0 || std::has_single_bit(value)) continue;
-    return BadInput("ndp.", key, ": expected a power of two, such as ", std::bit_floor(value), " or ",
-                    std::bit_ceil(value), ", not ", value);
-  }
-  return absl::OkStatus();
-}
 
 absl::Status CheckCache(std::string_view name, const auto& cache, int64_t line_bytes) {
   const int64_t set_bytes = cache.ways() * line_bytes;
@@ -28,26 +19,13 @@ absl::Status CheckCache(std::string_view name, const auto& cache, int64_t line_b
 }
 
 absl::Status CheckVaults(const NdpSpec& spec) {
-  const NdpSpec::Vault& vault = spec.vault();
-  if (vault.burst_size() > vault.row_size()) return BadInput("ndp.vault.burst_size: it is larger than a row");
+  const VaultSpec& vault = spec.vault();
+  RETURN_IF_ERROR(memory::CheckVault("ndp.vault", vault, Time(spec.unit().atomic_latency())));
   if (spec.memory_trace().request_size() > vault.row_size()) {
     return BadInput("ndp.memory_trace.request_size: it is larger than a row, of ", vault.row_size(), " bytes");
   }
   if (const int64_t least = vault.row_size() * vault.banks() * vault.count(); spec.memory().capacity() < least) {
     return BadInput("ndp.memory.capacity: one row in every bank takes ", least, " bytes");
-  }
-  const memory::DramTiming t = StackOf(spec).vault.timing;
-  const Time access = t.rp + t.ras + t.rcd + t.cl + t.cwl + t.wr + t.wtr + t.rtp + t.faw + t.rrd + t.ccd +
-                      Time(vault.atomic_latency()) + t.burst * (vault.row_size() / vault.burst_size()) +
-                      t.ck * (vault.banks() + 2);
-  if (t.refi <= t.rfc + access) {
-    return BadInput("ndp.vault.timing.refi: it leaves no time between refreshes; expected over ",
-                    memory::Nanoseconds(t.rfc + access), "ns");
-  }
-  const NdpSpec::DramCurrents& i = vault.currents();
-  if (std::min({i.idd0(), i.idd4r(), i.idd4w(), i.idd5()}) < std::max(i.idd2n(), i.idd3n())) {
-    return BadInput("ndp.vault.currents: idd0, idd4r, idd4w and idd5 include the standby currents idd2n and idd3n, ",
-                    "so they cannot be lower");
   }
   return absl::OkStatus();
 }
@@ -56,19 +34,15 @@ absl::Status CheckVaults(const NdpSpec& spec) {
 
 absl::Status CheckMachine(const NdpSpec& spec) {
   const NdpSpec::Host& host = spec.host();
-  RETURN_IF_ERROR(CheckPowersOfTwo({
-      {"host.line_size", host.line_size()},
-      {"host.predictor.counters", host.predictor().counters()},
-      {"host.predictor.choosers", host.predictor().choosers()},
-      {"host.predictor.targets", host.predictor().targets()},
-      {"memory.capacity", spec.memory().capacity()},
-      {"memory_trace.request_size", spec.memory_trace().request_size()},
-      {"os.range_size", spec.os().range_size()},
-      {"vault.count", spec.vault().count()},
-      {"vault.banks", spec.vault().banks()},
-      {"vault.row_size", spec.vault().row_size()},
-      {"vault.burst_size", spec.vault().burst_size()},
-  }));
+  RETURN_IF_ERROR(memory::CheckPowersOfTwo("ndp", {
+                                                      {"host.line_size", host.line_size()},
+                                                      {"host.predictor.counters", host.predictor().counters()},
+                                                      {"host.predictor.choosers", host.predictor().choosers()},
+                                                      {"host.predictor.targets", host.predictor().targets()},
+                                                      {"memory.capacity", spec.memory().capacity()},
+                                                      {"memory_trace.request_size", spec.memory_trace().request_size()},
+                                                      {"os.range_size", spec.os().range_size()},
+                                                  }));
   if (spec.has_host()) {
     RETURN_IF_ERROR(CheckCache("l1i", host.l1i(), host.line_size()));
     RETURN_IF_ERROR(CheckCache("l1d", host.l1d(), host.line_size()));
@@ -81,46 +55,14 @@ absl::Status CheckMachine(const NdpSpec& spec) {
 }
 
 memory::StackConfig StackOf(const NdpSpec& spec) {
-  const NdpSpec::Vault& vault = spec.vault();
-  const NdpSpec::DramTiming& t = vault.timing();
-  return {
-      .capacity = static_cast<uint64_t>(spec.memory().capacity()),
-      .vaults = vault.count(),
-      .row_bytes = static_cast<int>(vault.row_size()),
-      .burst_bytes = static_cast<int>(vault.burst_size()),
-      .request_latency = Time(vault.request_latency()),
-      .response_latency = Time(vault.response_latency()),
-      .vault = {.banks = vault.banks(),
-                .queue_entries = vault.queue_entries(),
-                .bank_queue_entries = vault.bank_queue_entries(),
-                .open_page = vault.page_policy() == NdpSpec::OPEN,
-                .row_hit_limit = vault.row_hit_limit(),
-                .update_latency = Time(vault.atomic_latency()),
-                .timing = {.ck = Time(t.ck()),
-                           .rcd = Time(t.rcd()),
-                           .cl = Time(t.cl()),
-                           .cwl = Time(t.cwl()),
-                           .rp = Time(t.rp()),
-                           .ras = Time(t.ras()),
-                           .rtp = Time(t.rtp()),
-                           .wr = Time(t.wr()),
-                           .wtr = Time(t.wtr()),
-                           .rrd = Time(t.rrd()),
-                           .faw = Time(t.faw()),
-                           .ccd = Time(t.ccd()),
-                           .burst = Time(t.burst()),
-                           .rfc = Time(t.rfc()),
-                           .refi = Time(t.refi())}},
-  };
+  return memory::StackOf(spec.vault(), spec.memory().capacity(), Time(spec.unit().atomic_latency()));
 }
 
 memory::CubeConfig CubeOf(const NdpSpec& spec) {
   const NdpSpec::Links& links = spec.links();
   return {
       .stack = StackOf(spec),
-      .crossbar = {.width_bytes = static_cast<int>(spec.crossbar().width()),
-                   .cycle = memory::Clock(spec.crossbar().clock()).period(),
-                   .header_cycles = spec.crossbar().header_cycles()},
+      .crossbar = memory::CrossbarOf(spec.crossbar()),
       .links = {.count = links.count(),
                 .bits_per_second = static_cast<double>(links.lanes() * links.lane_rate()),
                 .flit_bytes = static_cast<int>(links.flit_size()),

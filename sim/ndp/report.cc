@@ -6,7 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "sim/common/csv_writer.h"
-#include "sim/ndp/config.h"
+#include "sim/memory/spec.h"
 
 namespace simyard::sim::ndp {
 
@@ -142,17 +142,10 @@ void Report::AddCube(const memory::Cube& cube) {
 }
 
 void Report::AddVaults(const memory::VaultCounts& counts) {
-  const NdpSpec::Vault& vault = spec_.vault();
   metrics_.set_activates(counts.activates);
   metrics_.set_row_hit_rate(static_cast<double>(counts.row_hits) / counts.accesses);
-  const int64_t bits = (counts.read_bursts + counts.write_bursts) * vault.burst_size() * 8;
-  metrics_.set_vault_controller_energy_nj(Spend(Energy{vault.bit_energy()} * bits));
-
-  const NdpSpec::DramCurrents& currents = vault.currents();
-  const auto power = [&](double milliamperes) { return Power{currents.vdd() * milliamperes}; };
-  metrics_.set_dram_energy_nj(Spend(counts.EnergyUsed(
-      StackOf(spec_).vault.timing, {power(currents.idd0()), power(currents.idd2n()), power(currents.idd3n()),
-                                    power(currents.idd4r()), power(currents.idd4w()), power(currents.idd5())})));
+  metrics_.set_vault_controller_energy_nj(Spend(memory::ControllerEnergy(spec_.vault(), counts)));
+  metrics_.set_dram_energy_nj(Spend(memory::DramEnergy(spec_.vault(), counts)));
 }
 
 }  // namespace simyard::sim::ndp
