@@ -39,15 +39,25 @@ class Slurm {
     std::filesystem::permissions(scratch_.path(), std::filesystem::perms{0755});
     std::filesystem::permissions(scratch_.Write("munge.key", RandomHex(64)), std::filesystem::perms{0600});
     const std::string conf = absl::StrReplaceAll(
-        "ClusterName=rig\nSlurmctldHost=NODE(127.0.0.1)\nCommunicationParameters=NoCtldInAddrAny,NoInAddrAny\nAuthInfo="
-        "socket=ROOT/munge.socket\n"
-        "SlurmUser=root\nProctrackType=proctrack/linuxproc\nTaskPlugin=task/"
-        "none\nSlurmdParameters=config_overrides\nMpiDefault=none\n"
-        "SelectType=select/"
-        "cons_tres\nSelectTypeParameters=CR_CPU\nSchedulerParameters=sched_interval=1,batch_sched_delay=0\n"
-        "StateSaveLocation=ROOT/state\nSlurmdSpoolDir=ROOT/spool\nSlurmctldPidFile=ROOT/ctld.pid\nSlurmdPidFile=ROOT/"
-        "d.pid\n"
-        "NodeName=NODE NodeAddr=127.0.0.1 CPUs=4\nPartitionName=all Nodes=NODE Default=YES\n",
+        R"(ClusterName=rig
+SlurmctldHost=NODE(127.0.0.1)
+CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+AuthInfo=socket=ROOT/munge.socket
+SlurmUser=root
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+SlurmdParameters=config_overrides
+MpiDefault=none
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU
+SchedulerParameters=sched_interval=1,batch_sched_delay=0
+StateSaveLocation=ROOT/state
+SlurmdSpoolDir=ROOT/spool
+SlurmctldPidFile=ROOT/ctld.pid
+SlurmdPidFile=ROOT/d.pid
+NodeName=NODE NodeAddr=127.0.0.1 CPUs=4
+PartitionName=all Nodes=NODE Default=YES
+)",
         {{"NODE", node}, {"ROOT", root}});
     options_.environment = {"SLURM_CONF=" + scratch_
                                                 .Write("slurm.conf", absl::StrCat(conf, "SlurmctldPort=", FreePort(),
@@ -105,8 +115,10 @@ TEST(Slurm, ASweepFinishesThroughACancelARequeueAndARebuild) {
   EXPECT_GT(lab.Metric("simyard_jobs_queued"), 0);
   EXPECT_EQ(lab.Metric("simyard_jobs_running") + lab.Metric("simyard_workers"), 0)
       << "the workers did not hand their jobs back";
-  slurm.Run({"scontrol", "update", "JobId=" + job + "_2", "StartTime=now"}).Succeeded();
+  // A node refuses a launch in the same second as the requeue, and Slurm then holds the job for good.
+  slurm.Run({"scontrol", "update", "JobId=" + job + "_2", "StartTime=now+2"}).Succeeded();
 
+  ASSERT_TRUE(Eventually([&] { return lab.Metric("simyard_workers") == 1; })) << slurm.Run({"squeue"}).out;
   EXPECT_EQ(lab.Admin({"watch", sweep}).status, 0);
   EXPECT_EQ(lab.Admin({"results", sweep, "--format", "jsonl"}).Rows().back()["host"]["worker"], "slurm-" + job + "_2");
   EXPECT_TRUE(Eventually([&] { return slurm.Jobs().empty(); })) << "the idle worker did not leave";
