@@ -10,10 +10,13 @@ cc_library(
         "booksim/config.cc",
         "booksim/import.cc",
         "describe.cc",
+        "spec/check_rules.cc",
         "spec/draft.cc",
+        "spec/identity.cc",
         "spec/input_files.cc",
         "spec/plan.cc",
         "spec/range.cc",
+        "spec/resolved.cc",
         "spec/sweep.cc",
         "spec/yaml.cc",
     ],
@@ -21,10 +24,13 @@ cc_library(
         "booksim/config.h",
         "booksim/import.h",
         "describe.h",
+        "spec/check_rules.h",
         "spec/draft.h",
+        "spec/identity.h",
         "spec/input_files.h",
         "spec/plan.h",
         "spec/range.h",
+        "spec/resolved.h",
         "spec/sweep.h",
         "spec/yaml.h",
     ],
@@ -37,18 +43,39 @@ cc_library(
 )
 
 cc_library(
-    name = "formats",
+    name = "output",
     srcs = [
-        "row_formats.cc",
+        "escape.cc",
+        "output_file.cc",
         "table.cc",
     ],
     hdrs = [
-        "row_formats.h",
+        "escape.h",
+        "output_file.h",
         "table.h",
     ],
+    deps = ["//base:system"],
+)
+
+# From rows to tables, files and differences.
+cc_library(
+    name = "results",
+    srcs = glob(
+        [
+            "compare/*.cc",
+            "results/*.cc",
+        ],
+        exclude = ["**/*_test.cc"],
+    ),
+    hdrs = glob([
+        "compare/*.h",
+        "results/*.h",
+    ]),
     deps = [
-        "//proto:messages_proto",
-        "//sim",
+        ":output",
+        ":spec",
+        "//sim/common",
+        "@conda//:sqlite",
     ],
 )
 
@@ -75,7 +102,7 @@ cc_library(
         "sweeps.h",
     ],
     deps = [
-        ":formats",
+        ":results",
         ":spec",
         "//server",
         "//worker",
@@ -85,12 +112,14 @@ cc_library(
 cc_library(
     name = "main",
     srcs = [
+        "commands/check.cc",
         "commands/command.h",
         "commands/esca.cc",
         "commands/experiments.cc",
         "commands/kernel.cc",
         "commands/options.cc",
         "commands/options.h",
+        "commands/results.cc",
         "commands/service.cc",
         "commands/sweeps.cc",
         "main.cc",
@@ -110,7 +139,7 @@ cc_test(
     name = "client_test",
     srcs = glob(["**/*_test.cc"]),
     deps = [
-        ":formats",
+        ":results",
         ":spec",
         "//base:testing",
         "//proto:spec_proto",

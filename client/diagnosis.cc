@@ -10,6 +10,7 @@
 #include "base/digest.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "client/compare/facts.h"
 #include "client/sweeps.h"
 
 namespace simyard::client {
@@ -34,22 +35,6 @@ std::string Holdups(const Sweep& sweep) {
   return text.empty() ? "  workers hold all that is left\n" : text;
 }
 
-absl::StatusOr<RowPage> PageFrom(rpc::Connection& connection, int64_t sweep, int64_t point, int limit) {
-  ListRowsRequest request;
-  request.set_sweep(sweep);
-  request.set_first_point(point);
-  request.set_limit(limit);
-  request.set_with_artifacts(true);
-  return connection.Call<RowPage>(request);
-}
-
-absl::StatusOr<Row> GetRow(rpc::Connection& connection, const Sweep& sweep, int64_t point) {
-  ASSIGN_OR_RETURN(const RowPage page, PageFrom(connection, sweep.id(), point, 1));
-  if (point < 0 || page.rows().empty())
-    return BadInput("sweep ", sweep.id(), " has the points 0 to ", sweep.points() - 1, ", not ", point);
-  return page.rows(0);
-}
-
 std::string Explain(const Sweep& sweep, const Row& row) {
   std::string text =
       absl::StrCat("Point ", row.point(), " of ", row.label().name(),
@@ -64,25 +49,20 @@ std::string Explain(const Sweep& sweep, const Row& row) {
 }
 
 // All that must be the same when a point is computed again.
-std::map<std::string, std::string> FactsOf(const Row& row) {
-  std::map<std::string, std::string> facts = {{"state", StateName(row)}, {"error", row.outcome().error()}};
-  for (const NamedValue& value : row.outcome().metrics()) facts[value.name()] = ExactText(value);
+Facts FactsAndArtifactsOf(const Row& row) {
+  Facts facts = FactsOf(row);
   for (const Artifact& artifact : row.artifacts().files())
-    facts[artifact.name()] = artifact.has_hash() ? artifact.hash() : Sha256().Add(artifact.data()).Hex();
+    AddFact(Text(artifact.name(), artifact.has_hash() ? artifact.hash() : Sha256().Add(artifact.data()).Hex()), facts);
   return facts;
 }
 
 bool WriteDifferences(const Row& original, const Row& repeat, TextSink out) {
-  auto before = FactsOf(original);
-  auto after = FactsOf(repeat);
-  if (before == after) return false;
-  for (const auto& [name, value] : after) before.try_emplace(name, "absent");
-  for (const auto& [name, value] : before) {
-    const std::string& now = after.try_emplace(name, "absent").first->second;
-    if (now != value)
-      out(absl::StrCat("point ", original.point(), ": ", name, " was ", value, ", and is now ", now, "\n"));
+  const std::vector<Change> changes = ChangesBetween(FactsAndArtifactsOf(original), FactsAndArtifactsOf(repeat));
+  for (const auto& [name, before, after] : changes) {
+    out(absl::StrCat("point ", original.point(), ": ", name, " was ", before.empty() ? "absent" : before,
+                     ", and is now ", after.empty() ? "absent" : after, "\n"));
   }
-  return true;
+  return !changes.empty();
 }
 
 }  // namespace
@@ -152,7 +132,10 @@ absl::StatusOr<int64_t> Compare(rpc::Connection& connection, int64_t original, i
   int64_t differing = 0;
   RETURN_IF_ERROR(ForEachRow(connection, request, [&](const Row& row) {
     if (next == repeats.rows_size()) {
-      ASSIGN_OR_RETURN(repeats, PageFrom(connection, repeat, row.point(), /*limit=*/0));
+      ListRowsRequest page = request;
+      page.set_sweep(repeat);
+      page.set_first_point(row.point());
+      ASSIGN_OR_RETURN(repeats, connection.Call<RowPage>(page));
       if (repeats.rows().empty()) return absl::DataLossError("the two sweeps differ in length");
       next = 0;
     }

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "client/row_formats.h"
+#include "client/results/sheet.h"
 #include "rpc/connection.h"
 
 namespace simyard::client {

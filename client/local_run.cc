@@ -24,11 +24,9 @@ absl::StatusOr<Sweep> RunLocally(rpc::Connection& connection, const Sweep& sweep
   }
   if (ended.ok()) return ended;
 
-  CancelRequest cancel;
-  cancel.set_sweep(sweep.id());
   RETURN_IF_ERROR(worked);
   if (!absl::IsCancelled(ended.status())) return ended;
-  ASSIGN_OR_RETURN(const Sweep cancelled, connection.Call<Sweep>(cancel));
+  ASSIGN_OR_RETURN(const Sweep cancelled, Cancel(connection, sweep.id()));
   return absl::CancelledError(absl::StrCat(
       "Stopped after ", cancelled.succeeded() + cancelled.failed(), " of ", cancelled.points(), " points. ",
       sweep.options().no_cache() ? "Without --no-cache, the" : "The", " same command goes on from there."));

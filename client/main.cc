@@ -55,9 +55,11 @@ int Main(int argc, char** argv) {
                        [] { return absl::StrCat("simyard ", kRelease, " ", absl::StrJoin(sim::Fingerprints(), " ")); });
   app.footer(
       "Start with:\n  simyard run examples/tour.yaml\n  simyard run --help\n\n"
-      "Exit status: 0 success, 1 a job failed, 2 bad input, 3 service unreachable or access denied.");
+      "Exit status: 0 success, 1 a job or a check failed, 2 bad input, 3 service unreachable or access denied.");
   Commands commands(app);
   AddExperimentCommands(commands);
+  AddCheckCommand(commands);
+  AddResultCommands(commands);
   AddSweepCommands(commands);
   AddServiceCommands(commands);
   AddEscaCommands(commands);

@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "absl/strings/str_join.h"
 #include "base/digest.h"
 #include "base/host.h"
 #include "base/status.h"
@@ -58,19 +59,32 @@ absl::StatusOr<Sweep> GetSweep(rpc::Connection& connection, int64_t id) {
   return connection.Call<Sweep>(request);
 }
 
-absl::StatusOr<Sweep> Follow(rpc::Connection& connection, Sweep sweep, const std::stop_token& stop) {
+absl::StatusOr<Sweep> Cancel(rpc::Connection& connection, int64_t id) {
+  CancelRequest request;
+  request.set_sweep(id);
+  return connection.Call<Sweep>(request);
+}
+
+absl::StatusOr<Sweep> Follow(rpc::Connection& connection, Sweep sweep, const std::stop_token& stop,
+                             absl::Duration patience) {
+  absl::Time last_served = absl::Now();
   GetSweepRequest request;
   request.set_sweep(sweep.id());
   request.set_wait_seconds(kProgressSeconds);
   for (Progress progress(sweep); !sweep.has_finished();) {
+    if (sweep.unserved_builds().empty()) last_served = absl::Now();
+    if (!sweep.unserved_builds().empty() && absl::Now() - last_served >= patience) {
+      return absl::DeadlineExceededError(
+          absl::StrCat("no worker has this build (", absl::StrJoin(sweep.unserved_builds(), ", "),
+                       "); start `simyard worker` from this binary, or give --dir to run here"));
+    }
     ASSIGN_OR_RETURN(sweep, connection.Call<Sweep>(request, stop));
     progress.Show(sweep);
   }
   return sweep;
 }
 
-absl::Status ForEachRow(rpc::Connection& connection, ListRowsRequest request,
-                        absl::FunctionRef<absl::Status(const Row&)> visit) {
+absl::Status ForEachRow(rpc::Connection& connection, ListRowsRequest request, RowVisitor visit) {
   // The server reads the next page while this one is visited.
   const auto fetch = [&] { return connection.Call<RowPage>(request); };
   for (auto next = std::async(std::launch::deferred, fetch); next.valid();) {
@@ -80,6 +94,26 @@ absl::Status ForEachRow(rpc::Connection& connection, ListRowsRequest request,
     for (const Row& row : page.rows()) RETURN_IF_ERROR(visit(row));
   }
   return absl::OkStatus();
+}
+
+RowSource RowsOf(rpc::Connection& connection, int64_t sweep, bool with_tasks) {
+  ListRowsRequest request;
+  request.set_sweep(sweep);
+  request.set_with_tasks(with_tasks);
+  return [&connection, request](RowVisitor visit) { return ForEachRow(connection, request, visit); };
+}
+
+absl::StatusOr<Row> GetRow(rpc::Connection& connection, const Sweep& sweep, int64_t point) {
+  ListRowsRequest request;
+  request.set_sweep(sweep.id());
+  request.set_first_point(point);
+  request.set_limit(1);
+  request.set_with_artifacts(true);
+  request.set_with_tasks(true);
+  ASSIGN_OR_RETURN(const RowPage page, connection.Call<RowPage>(request));
+  if (point < 0 || page.rows().empty())
+    return BadInput("sweep ", sweep.id(), " has the points 0 to ", sweep.points() - 1, ", not ", point);
+  return page.rows(0);
 }
 
 absl::Status FetchArtifact(rpc::Connection& connection, const Artifact& artifact, const File& file) {

@@ -7,6 +7,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "client/results/sheet.h"
 #include "client/spec/plan.h"
 #include "rpc/connection.h"
 
@@ -18,12 +19,18 @@ absl::StatusOr<int64_t> CountCached(rpc::Connection& connection, const Plan& pla
 
 absl::StatusOr<Sweep> GetSweep(rpc::Connection& connection, int64_t id);
 
-// Shows progress on standard error until the sweep ends.
-absl::StatusOr<Sweep> Follow(rpc::Connection& connection, Sweep sweep, const std::stop_token& stop = {});
+absl::StatusOr<Sweep> Cancel(rpc::Connection& connection, int64_t id);
+
+// Shows progress on standard error until the sweep ends. DEADLINE_EXCEEDED once no worker has had its build for
+// `patience`.
+absl::StatusOr<Sweep> Follow(rpc::Connection& connection, Sweep sweep, const std::stop_token& stop = {},
+                             absl::Duration patience = absl::InfiniteDuration());
 
 // Reads the rows that `request` asks for, a page at a time. Its limit is for each page.
-absl::Status ForEachRow(rpc::Connection& connection, ListRowsRequest request,
-                        absl::FunctionRef<absl::Status(const Row&)> visit);
+absl::Status ForEachRow(rpc::Connection& connection, ListRowsRequest request, RowVisitor visit);
+RowSource RowsOf(rpc::Connection& connection, int64_t sweep, bool with_tasks = false);
+// With its artifacts and its task.
+absl::StatusOr<Row> GetRow(rpc::Connection& connection, const Sweep& sweep, int64_t point);
 
 // Replaces the content of `file` with the artifact's.
 absl::Status FetchArtifact(rpc::Connection& connection, const Artifact& artifact, const File& file);

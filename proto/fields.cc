@@ -5,14 +5,12 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "base/status.h"
 #include "base/text.h"
-#include "google/protobuf/text_format.h"
 #include "proto/quantity.h"
 
 namespace simyard {
@@ -177,12 +175,31 @@ std::optional<Scalar> GetScalar(const Slot& slot) {
       (field->is_repeated() ? slot.index < 0 : !slot.message->GetReflection()->HasField(*slot.message, field))) {
     return std::nullopt;
   }
-  std::string text;
-  google::protobuf::TextFormat::PrintFieldValueToString(*slot.message, field, slot.index, &text);
-  if (field->cpp_type() == FieldDescriptor::CPPTYPE_STRING) absl::CUnescape(text.substr(1, text.size() - 2), &text);
-  const Unit unit = ParameterOf(*field).unit();
-  return ParseScalar(*field, unit == NO_UNIT ? text : FormatQuantity(ParseQuantity(text, NO_UNIT).value(), unit))
-      .value();
+  using R = Reflection;
+  const auto load = [&](auto single, auto repeated) {
+    const R& reflection = *slot.message->GetReflection();
+    return slot.index < 0 ? (reflection.*single)(*slot.message, field)
+                          : (reflection.*repeated)(*slot.message, field, slot.index);
+  };
+  switch (field->cpp_type()) {
+    case FieldDescriptor::CPPTYPE_INT32:
+      return int64_t{load(&R::GetInt32, &R::GetRepeatedInt32)};
+    case FieldDescriptor::CPPTYPE_UINT32:
+      return int64_t{load(&R::GetUInt32, &R::GetRepeatedUInt32)};
+    case FieldDescriptor::CPPTYPE_INT64:
+      return load(&R::GetInt64, &R::GetRepeatedInt64);
+    case FieldDescriptor::CPPTYPE_UINT64:
+      if (const uint64_t large = load(&R::GetUInt64, &R::GetRepeatedUInt64); large > INT64_MAX) return large;
+      return static_cast<int64_t>(load(&R::GetUInt64, &R::GetRepeatedUInt64));
+    case FieldDescriptor::CPPTYPE_DOUBLE:
+      return load(&R::GetDouble, &R::GetRepeatedDouble);
+    case FieldDescriptor::CPPTYPE_BOOL:
+      return load(&R::GetBool, &R::GetRepeatedBool);
+    case FieldDescriptor::CPPTYPE_ENUM:
+      return ChoiceName(*load(&R::GetEnum, &R::GetRepeatedEnum));
+    default:
+      return load(&R::GetString, &R::GetRepeatedString);
+  }
 }
 
 std::string FormatScalar(const FieldDescriptor& field, const Scalar& value) {

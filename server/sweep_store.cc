@@ -177,9 +177,10 @@ RowPage SweepStore::Rows(const ListRowsRequest& request, std::vector<int64_t>& j
   Query query = database_.Select(
       "SELECT point, points.job, cached, label, succeeded, outcome, iif(?3, artifacts, NULL), "
       "  CASE WHEN result IS NULL THEN EXISTS (SELECT 1 FROM queue INDEXED BY queue_by_job "
-      "    WHERE queue.job = points.job AND queue.sweep = points.sweep) END "
+      "    WHERE queue.job = points.job AND queue.sweep = points.sweep) END, "
+      "  CASE WHEN ?4 THEN (SELECT task FROM jobs WHERE id = points.job) END "
       "FROM points LEFT JOIN results ON results.id = result WHERE sweep = ?1 AND point >= ?2 ORDER BY point",
-      request.sweep(), request.first_point(), request.with_artifacts());
+      request.sweep(), request.first_point(), request.with_artifacts(), request.with_tasks());
   RowPage page;
   size_t bytes = 0;
   for (int64_t scanned = 0; query.Next(); ++scanned) {
@@ -204,6 +205,7 @@ RowPage SweepStore::Rows(const ListRowsRequest& request, std::vector<int64_t>& j
     parse(3, *row.mutable_label());
     if (!query.IsNull(5)) parse(5, *row.mutable_outcome());
     if (!query.IsNull(6)) parse(6, *row.mutable_artifacts());
+    if (!query.IsNull(8)) parse(8, *row.mutable_task());
   }
   return page;
 }

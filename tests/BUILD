@@ -75,3 +75,15 @@ cc_test(
         "//base:testing",
     ],
 )
+
+cc_test(
+    name = "results_test",
+    srcs = ["results_test.cc"],
+    data = [":simyard_with_changed_engine"],
+    tags = ["end_to_end"],
+    deps = [
+        ":harness",
+        "//base:testing",
+        "@conda//:sqlite",
+    ],
+)

@@ -41,6 +41,8 @@ class Commands {
 };
 
 void AddExperimentCommands(Commands& commands);
+void AddCheckCommand(Commands& commands);
+void AddResultCommands(Commands& commands);
 void AddSweepCommands(Commands& commands);
 void AddServiceCommands(Commands& commands);
 void AddEscaCommands(Commands& commands);

@@ -15,35 +15,21 @@
 namespace simyard::client {
 namespace {
 
-struct SpecArguments {
-  std::string file;
-  std::vector<std::string> overrides;
-  SweepOptions options;
-  bool dry_run = false;
-  Target target;
+void DeclareDryRun(CLI::App& app, bool& dry_run) {
+  app.add_flag("--dry-run", dry_run, "Checks the spec, and counts its new and cached points");
+}
 
-  void Declare(CLI::App& app) {
-    app.add_option("SPEC", file, "A YAML file")->required()->type_name("");
-    app.add_option("--set", overrides, "Changes a key of the spec; may be repeated")
-        ->type_name("PATH=VALUE")
-        ->allow_extra_args(false);
-    app.add_flag_callback("--no-cache", [this] { options.set_no_cache(true); }, "Computes every point afresh");
-    app.add_flag("--dry-run", dry_run, "Checks the spec, and counts its new and cached points");
-    DeclareLimits(app, *options.mutable_limits());
-    DeclareTarget(app, target);
+absl::Status DryRun(const SpecArguments& spec, const Plan& plan) {
+  int64_t cached = 0;
+  const Path database =
+      Path(spec.target.directory.empty() ? kDefaultDirectory : spec.target.directory) / server::kDatabaseName;
+  if (!AccessFileOf(spec.target).empty() || access(database.c_str(), F_OK) == 0) {
+    ASSIGN_OR_RETURN(const auto session, Session::Open(spec.target));
+    ASSIGN_OR_RETURN(cached, CountCached(session->connection(), plan, spec.options));
   }
-
-  absl::Status DryRun(const Plan& plan) const {
-    int64_t cached = 0;
-    const Path database = Path(target.directory.empty() ? kDefaultDirectory : target.directory) / server::kDatabaseName;
-    if (!AccessFileOf(target).empty() || access(database.c_str(), F_OK) == 0) {
-      ASSIGN_OR_RETURN(const auto session, Session::Open(target));
-      ASSIGN_OR_RETURN(cached, CountCached(session->connection(), plan, options));
-    }
-    Print(absl::StrCat(Counted(plan.points, "point"), ": ", plan.points - cached, " new, ", cached, " cached\n"));
-    return absl::OkStatus();
-  }
-};
+  Print(absl::StrCat(Counted(plan.points, "point"), ": ", plan.points - cached, " new, ", cached, " cached\n"));
+  return absl::OkStatus();
+}
 
 void WarnIfUnserved(const Sweep& sweep) {
   for (const std::string& build : sweep.unserved_builds()) {
@@ -54,11 +40,13 @@ void WarnIfUnserved(const Sweep& sweep) {
 
 struct RunCommand {
   SpecArguments spec;
+  bool dry_run = false;
   Output output;
   int slots = worker::AvailableProcessors();
 
   void Declare(CLI::App& app) {
     spec.Declare(app);
+    DeclareDryRun(app, dry_run);
     DeclareSlots(app, slots);
     output.Declare(app);
     app.get_option("--access")->description("Runs on this server's workers instead");
@@ -75,7 +63,7 @@ struct RunCommand {
       spec.target.directory = kDefaultDirectory;
     }
     ASSIGN_OR_RETURN(const Plan plan, PlanSpec(spec.file, spec.overrides));
-    if (spec.dry_run) return spec.DryRun(plan);
+    if (dry_run) return DryRun(spec, plan);
     if (!output.artifact_directory.empty()) RETURN_IF_ERROR(MakeDirectories(output.artifact_directory, 0777));
 
     const std::stop_source stop = local ? StopOnSignal() : std::stop_source();
@@ -96,10 +84,12 @@ struct RunCommand {
 
 struct SubmitCommand {
   SpecArguments spec{.target = {.needs_workers = true}};
+  bool dry_run = false;
   bool wait = false;
 
   void Declare(CLI::App& app) {
     spec.Declare(app);
+    DeclareDryRun(app, dry_run);
     app.add_flag("--wait", wait, "Shows progress until the sweep ends");
     app.add_option_function<int>(
            "--priority", [this](int priority) { spec.options.set_priority(priority); },
@@ -109,7 +99,7 @@ struct SubmitCommand {
 
   absl::Status Run() const {
     ASSIGN_OR_RETURN(const Plan plan, PlanSpec(spec.file, spec.overrides));
-    if (spec.dry_run) return spec.DryRun(plan);
+    if (dry_run) return DryRun(spec, plan);
     if (AccessFileOf(spec.target).empty() && spec.target.directory.empty()) {
       return BadInput("submit needs a server: give --access FILE or set SIMYARD_ACCESS; `simyard run` needs none");
     }

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include "absl/strings/numbers.h"
+#include "base/host.h"
 #include "base/status.h"
 #include "base/text.h"
 #include "client/sweeps.h"
@@ -87,27 +88,63 @@ void DeclareLimits(CLI::App& app, Limits& limits) {
       "Fails a job that uses more [the worker's limit]");
 }
 
-void Output::Declare(CLI::App& app) {
-  const auto choose = [this](const std::string& name) {
-    const std::string names[] = {"table", "csv", "json", "jsonl"};
+CLI::Option* DeclareList(CLI::App& app, const std::string& name, Names& words, const std::string& help) {
+  return app.add_option(name, words, help)->delimiter(',')->allow_extra_args(false);
+}
+
+void DeclareFormat(CLI::App& app, Format& format) {
+  const auto choose = [&format](const std::string& name) {
+    const std::string names[] = {"table", "csv", "json", "jsonl", "markdown", "latex"};
     const auto* const found = std::ranges::find(names, CLI::detail::to_lower(name));
     if (found == std::end(names)) throw CLI::ValidationError("--format", ExpectedOneOf(names, name));
     format = static_cast<Format>(found - names);
   };
-  app.add_option_function<std::string>("--format", choose, "table, csv, json or jsonl [table]")->type_name("FORMAT");
-  app.add_option("--metrics", metrics, "The metrics to show [a table has the main ones, other formats all]")
-      ->type_name("A,B")
-      ->delimiter(',')
+  app.add_option_function<std::string>("--format", choose, "table, csv, json, jsonl, markdown or latex [table]")
+      ->type_name("FORMAT");
+}
+
+void SpecArguments::Declare(CLI::App& app) {
+  app.add_option("SPEC", file, "A YAML file")->required()->type_name("");
+  app.add_option("--set", overrides, "Changes a key of the spec; may be repeated")
+      ->type_name("PATH=VALUE")
       ->allow_extra_args(false);
+  app.add_flag_callback("--no-cache", [this] { options.set_no_cache(true); }, "Computes every point afresh");
+  DeclareLimits(app, *options.mutable_limits());
+  DeclareTarget(app, target);
+}
+
+void Output::Declare(CLI::App& app) {
+  DeclareFormat(app, format);
   app.add_option("--out", artifact_directory, "Writes each point's artifacts to DIR/<point>/")->type_name("DIR");
+  DeclareList(app, "--metrics", analysis.metrics, "The metrics to show [the main ones in a table, and otherwise all]")
+      ->type_name("A,B");
+  CLI::Option* const speedup =
+      DeclareList(app, "--speedup", analysis.speedup, "Adds each point's speed-up over the one with this value")
+          ->type_name("KEY=VALUE");
+  DeclareList(app, "--normalise,--normalize", analysis.normalise,
+              "Divides each metric by that of the point with this value")
+      ->type_name("KEY=VALUE")
+      ->excludes(speedup);
+  app.add_option("--where", analysis.where, "Keeps the rows that meet it, such as 'load<=0.3'; may be repeated")
+      ->type_name("CONDITION")
+      ->allow_extra_args(false);
+  app.add_flag("--average", analysis.average, "Averages over seeds, with 95% confidence intervals");
+  app.add_option("--geomean", analysis.geomean, "Takes geometric means over a swept key")->type_name("KEY");
+  DeclareList(app, "--pareto", analysis.pareto, "Keeps the rows that no other beats in every aim")
+      ->type_name("A:min,B:max");
+  DeclareList(app, "--sort", analysis.sort, "Orders the rows")->type_name("A,B:desc");
+  app.add_option("--pivot", analysis.pivot, "Gives each value of a swept key a column")->type_name("KEY");
 }
 
 absl::Status Output::Write(rpc::Connection& connection, int64_t sweep) const {
-  ListRowsRequest request;
-  request.set_sweep(sweep);
-  RETURN_IF_ERROR(
-      WriteRows(sweep, [&](auto visit) { return ForEachRow(connection, request, visit); }, format, metrics, Print));
+  ASSIGN_OR_RETURN(const View view, analysis.Of(Sheet(RowsOf(connection, sweep))));
+  bool empty = true;
+  RETURN_IF_ERROR(WriteRows(sweep, view, format, [&](std::string_view text) {
+    empty = false;
+    Print(text);
+  }));
   std::fflush(stdout);
+  if (empty) Say("No row is left to show.");
   return artifact_directory.empty() ? absl::OkStatus() : WriteArtifacts(connection, sweep, artifact_directory);
 }
 

@@ -6,7 +6,7 @@
 
 #include "absl/status/statusor.h"
 #include "client/commands/command.h"
-#include "client/row_formats.h"
+#include "client/results/analysis.h"
 #include "client/session.h"
 
 namespace simyard::client {
@@ -23,10 +23,24 @@ CLI::Option* DeclareDuration(CLI::App& app, const std::string& name, const std::
 CLI::Option* DeclareBytes(CLI::App& app, const std::string& name, const std::function<void(int64_t)>& set,
                           const std::string& help);
 
+// Takes words with commas between them, and may be repeated.
+CLI::Option* DeclareList(CLI::App& app, const std::string& name, Names& words, const std::string& help);
+void DeclareFormat(CLI::App& app, Format& format);
+
+// What to run, and where.
+struct SpecArguments {
+  std::string file;
+  std::vector<std::string> overrides;
+  SweepOptions options;
+  Target target;
+
+  void Declare(CLI::App& app);
+};
+
 // How rows are printed.
 struct Output {
   Format format = Format::kTable;
-  std::vector<std::string> metrics;
+  Analysis analysis;
   std::string artifact_directory;
 
   void Declare(CLI::App& app);

@@ -31,6 +31,10 @@ struct SweepCommand {  // NOLINT(bugprone-crtp-constructor-accessibility): the c
   }
 
   absl::Status Run() {
+    // Only before there are threads can signals be caught.
+    if constexpr (requires(Derived derived) { derived.stop; }) {
+      if (AccessFileOf(target).empty()) static_cast<Derived*>(this)->stop = StopOnSignal();
+    }
     ASSIGN_OR_RETURN(const auto session, Session::Open(target));
     ASSIGN_OR_RETURN(const Sweep sweep, GetSweep(session->connection(), id));
     return static_cast<Derived*>(this)->RunOn(session->connection(), sweep);
@@ -63,18 +67,6 @@ struct WatchCommand : SweepCommand<WatchCommand> {
     const absl::StatusOr<Sweep> ended = Follow(connection, sweep);
     RETURN_IF_ERROR(Announce(ended));
     return Verdict(*ended);
-  }
-};
-
-struct ResultsCommand : SweepCommand<ResultsCommand> {
-  Output output;
-
-  void DeclareMore(CLI::App& app) { output.Declare(app); }
-
-  absl::Status RunOn(rpc::Connection& connection, const Sweep& sweep) const {
-    RETURN_IF_ERROR(output.Write(connection, id));
-    if (!sweep.has_finished()) Say("Sweep ", id, " has not ended. ", Summary(sweep));
-    return Verdict(sweep);
   }
 };
 
@@ -118,14 +110,13 @@ struct LogsCommand : SweepCommand<LogsCommand> {
 
 struct CancelCommand : SweepCommand<CancelCommand> {
   absl::Status RunOn(rpc::Connection& connection, const Sweep& /*sweep*/) const {
-    CancelRequest request;
-    request.set_sweep(id);
-    return Announce(connection.Call<Sweep>(request));
+    return Announce(Cancel(connection, id));
   }
 };
 
 struct RetryCommand : SweepCommand<RetryCommand> {
   RetryRequest request;
+  std::stop_source stop;
 
   void DeclareMore(CLI::App& app) {
     app.add_flag_callback("--failed", [this] { request.set_failed(true); }, "Only the points that failed");
@@ -147,13 +138,15 @@ struct RetryCommand : SweepCommand<RetryCommand> {
       return Announce(sweep);
     }
     // A local store with no worker of its own.
-    const absl::StatusOr<Sweep> ended = RunLocally(connection, sweep, worker::AvailableProcessors(), {});
+    const absl::StatusOr<Sweep> ended = RunLocally(connection, sweep, worker::AvailableProcessors(), stop);
     RETURN_IF_ERROR(Announce(ended));
     return Verdict(*ended);
   }
 };
 
 struct ReproduceCommand : SweepCommand<ReproduceCommand> {
+  std::stop_source stop;
+
   absl::Status RunOn(rpc::Connection& connection, const Sweep& original) const {
     if (!original.has_finished())
       return absl::FailedPreconditionError(absl::StrCat("sweep ", id, " has not ended yet"));
@@ -164,12 +157,10 @@ struct ReproduceCommand : SweepCommand<ReproduceCommand> {
     ASSIGN_OR_RETURN(Sweep repeat, connection.Call<Sweep>(request));
     for (const std::string& build : repeat.unserved_builds()) {
       if (request.own_workers() && worker::HasBuild(build)) continue;
-      CancelRequest cancel;
-      cancel.set_sweep(repeat.id());
-      RETURN_IF_ERROR(connection.Call<Sweep>(cancel).status());
+      RETURN_IF_ERROR(Cancel(connection, repeat.id()).status());
       return absl::UnavailableError(absl::StrCat("sweep ", id, " ran on the build ", build, ", which no worker has"));
     }
-    ASSIGN_OR_RETURN(repeat, request.own_workers() ? RunLocally(connection, repeat, worker::AvailableProcessors(), {})
+    ASSIGN_OR_RETURN(repeat, request.own_workers() ? RunLocally(connection, repeat, worker::AvailableProcessors(), stop)
                                                    : Follow(connection, repeat));
     ASSIGN_OR_RETURN(const int64_t differing, Compare(connection, id, repeat.id(), [](std::string_view text) {
                        Print(Printable(text, /*keep_lines=*/true));
@@ -240,9 +231,6 @@ struct RemoveCommand {
 
 void AddSweepCommands(Commands& commands) {
   CLI::App& root = commands.root();
-  commands.Add<ResultsCommand>(root, "results", "Prints a sweep's rows",
-                               "  simyard results 7 --format csv > study.csv\n"
-                               "  simyard results 7 --metrics accepted_load,link_use_max --out artifacts");
   commands.Add<WatchCommand>(root, "watch", "Shows a sweep's progress until it ends",
                              "  simyard watch 7 --access me.access");
   commands.Add<ListCommand>(root, "list", "Lists the newest sweeps", "  simyard list --limit 5");

@@ -1,6 +1,7 @@
 #include "client/spec/plan.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "absl/strings/ascii.h"
@@ -8,6 +9,8 @@
 #include "absl/strings/str_replace.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "client/spec/identity.h"
+#include "client/spec/resolved.h"
 #include "client/spec/sweep.h"
 #include "proto/messages.pb.h"
 #include "proto/resolve.h"
@@ -59,15 +62,6 @@ bool IsForOtherEngine(const Message& spec, std::string_view key) {
   return chosen != nullptr && chosen != field;
 }
 
-void SetShown(NamedValue& shown, const FieldDescriptor& field, const Scalar& value) {
-  if (ParameterOf(field).unit() != NO_UNIT || std::holds_alternative<std::string>(value))
-    return shown.set_text(FormatScalar(field, value));
-  if (const auto* flag = std::get_if<bool>(&value)) shown.set_flag(*flag);
-  if (const auto* integer = std::get_if<int64_t>(&value)) shown.set_integer(*integer);
-  if (const auto* large = std::get_if<uint64_t>(&value)) shown.set_large_integer(*large);
-  if (const auto* real = std::get_if<double>(&value)) shown.set_real(*real);
-}
-
 // Cuts the points into parts as they come.
 class PlanWriter {
  public:
@@ -115,7 +109,7 @@ class Experiment {
       return BadInput(document_.place, ": expected a mapping with keys such as name, noc and sweep, not ",
                       Quoted(document_.ToString()));
     for (const YamlNode::Entry& entry : document_.entries) {
-      if (entry.key != "sweep")
+      if (entry.key != "sweep" && entry.key != "check")
         RETURN_IF_ERROR(Write(NormalKey(entry.key), entry.place, *entry.value, /*replace=*/false));
     }
     for (Override& change : overrides) {
@@ -125,6 +119,7 @@ class Experiment {
     }
     ASSIGN_OR_RETURN(sweep_, SweepMatrix::Parse(document_.Find("sweep"), base_));
     swept_ = sweep_.Keys();
+    ASSIGN_OR_RETURN(rules_, CheckRules::Parse(document_.Find("check"), Engine()));
     for (const auto& [key, place] : base_.places()) {
       if (!place.starts_with("--set")) continue;
       for (const Setting* swept : swept_) {
@@ -137,6 +132,18 @@ class Experiment {
 
   const std::string& name() const { return name_; }
   int64_t most_points() const { return sweep_.most_points(); }
+  Plan::Document Summary(std::string identity) const { return {std::move(identity), points_, rules_}; }
+
+  // Empty if the document names none.
+  std::string Engine() const {
+    auto keys = std::ranges::to<std::vector>(base_.places() | std::views::keys);
+    for (const Setting* swept : swept_) keys.push_back(swept->key);
+    for (const std::string& key : keys) {
+      if (std::string first = key.substr(0, key.find('.')); sim::MetricsSchema().FindFieldByName(first) != nullptr)
+        return first;
+    }
+    return "";
+  }
 
   absl::Status AddPoints(PlanWriter& plan) {
     RETURN_IF_ERROR(sweep_.ForEachPoint([&](Point point) {
@@ -164,7 +171,7 @@ class Experiment {
     if (type.FindFieldByName(first) != nullptr) return base_.Write(key, place, value, replace);
     std::vector<std::string> keys = {"name"};
     for (int i = 0; i < type.field_count(); ++i) keys.emplace_back(type.field(i)->name());
-    if (!replace) keys.emplace_back("sweep");
+    if (!replace) keys.insert(keys.end(), {"sweep", "check"});
     return BadInput(place, ": unknown key ", Quoted(first), ": ", ExpectedOneOf(keys, first));
   }
 
@@ -266,6 +273,7 @@ class Experiment {
   std::string name_;
   Draft base_;
   SweepMatrix sweep_;
+  CheckRules rules_;
   std::vector<const Setting*> swept_;
   std::unique_ptr<Message> spec_ = sim::NewSpec();
   int64_t points_ = 0;
@@ -298,9 +306,16 @@ absl::StatusOr<Plan> PlanSpec(const Path& file, std::span<const std::string> ove
     return BadInput("--set: ", unused->key, ": this key would be ignored: no document of ", file.string(),
                     " uses that engine");
   }
-  PlanWriter plan;
-  for (const auto& experiment : experiments) RETURN_IF_ERROR(experiment->AddPoints(plan));
-  return std::move(plan).Finish(experiments.size() == 1 ? experiments[0]->name() : stem, files);
+  PlanWriter writer;
+  std::vector<std::string> engines;
+  for (const auto& experiment : experiments) {
+    RETURN_IF_ERROR(experiment->AddPoints(writer));
+    engines.push_back(experiment->Engine());
+  }
+  Plan plan = std::move(writer).Finish(experiments.size() == 1 ? experiments[0]->name() : stem, files);
+  for (const auto& [experiment, identity] : std::views::zip(experiments, IdentitiesOf(documents, engines)))
+    plan.documents.push_back(experiment->Summary(identity));
+  return plan;
 }
 
 }  // namespace simyard::client

@@ -8,12 +8,22 @@
 
 #include "absl/status/statusor.h"
 #include "base/file.h"
+#include "client/spec/check_rules.h"
 
 namespace simyard::client {
 
 // Every point of a spec file, resolved and validated.
 struct Plan {
+  struct Document {
+    // Its name or, if it has none, its engine's. Documents that share one add the keys in which they differ. So it
+    // depends neither on the file's name nor on the order in it.
+    std::string identity;
+    int64_t points = 0;
+    CheckRules rules;
+  };
+
   std::string name;
+  std::vector<Document> documents;
   int64_t points = 0;
   // Serialized SubmitRequests that hold only their points, each small enough to send.
   std::vector<std::string> parts;

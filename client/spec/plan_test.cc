@@ -4,7 +4,7 @@
 
 #include "base/status.h"
 #include "base/testing.h"
-#include "client/row_formats.h"
+#include "client/results/row.h"
 #include "client/spec/yaml.h"
 #include "proto/spec.pb.h"
 

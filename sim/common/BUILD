@@ -1,5 +1,6 @@
 package(default_visibility = [
     "//bench:__subpackages__",
+    "//client:__pkg__",
     "//sim:__subpackages__",
     "//tests:__subpackages__",
 ])

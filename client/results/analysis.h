@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "client/results/formats.h"
+
+namespace simyard::client {
+
+// What the options of `results` ask for, as typed. The steps are taken in this order, but conditions on metrics wait
+// for the means, so that they drop no seed from one.
+struct Analysis {
+  Names speedup;
+  Names normalise;
+  Names where;
+  bool average = false;
+  std::string geomean;
+  Names pareto;
+  Names sort;
+  Names metrics;
+  std::string pivot;
+
+  // Errors start with the option at fault.
+  absl::StatusOr<View> Of(Sheet sheet) const;
+};
+
+}  // namespace simyard::client
