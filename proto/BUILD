@@ -11,7 +11,10 @@ cc_proto(
 
 cc_proto(
     name = "esca",
-    imports = ["options"],
+    imports = [
+        "memory",
+        "options",
+    ],
 )
 
 cc_proto(

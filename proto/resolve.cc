@@ -73,7 +73,7 @@ void FillDefaults(Message& message) {
   }
 }
 
-// What the choice, switch or oneof at `path` is set to; nullopt if `message` has no such path.
+// What the key or oneof at `path` is set to; nullopt if `message` has no such path.
 std::optional<std::string> CurrentChoice(const Message& message, std::string_view path) {
   const auto [name, rest] =
       std::pair<std::string_view, std::string_view>(absl::StrSplit(path, absl::MaxSplits('.', 1)));
@@ -86,11 +86,19 @@ std::optional<std::string> CurrentChoice(const Message& message, std::string_vie
   if (field == nullptr) return std::nullopt;
   if (!IsSet(message, *field)) return "";
   if (!rest.empty()) return CurrentChoice(reflection->GetMessage(message, field), rest);
+  if (field->message_type() != nullptr) return "given";
+  if (field->cpp_type() == FieldDescriptor::CPPTYPE_INT32)
+    return reflection->GetInt32(message, field) > 0 ? "positive" : "";
   if (field->enum_type() != nullptr) return ChoiceName(*reflection->GetEnum(message, field));
   return reflection->GetBool(message, field) ? "true" : "false";
 }
 
 bool Holds(std::string_view condition, std::span<Message* const> scopes) {
+  if (const auto [first, others] =
+          std::pair<std::string_view, std::string_view>(absl::StrSplit(condition, absl::MaxSplits(", or ", 1)));
+      !others.empty()) {
+    return Holds(first, scopes) || Holds(others, scopes);
+  }
   const auto [path, allowed] = std::pair<std::string_view, std::string_view>(absl::StrSplit(condition, '='));
   for (const Message* scope : scopes | std::views::reverse) {
     if (const auto current = CurrentChoice(*scope, path)) {

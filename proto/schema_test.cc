@@ -63,6 +63,21 @@ TEST(Resolve, KeepsAWrittenZeroAndDropsWhatTheModeIgnores) {
   EXPECT_THAT(*ignored, testing::Contains(testing::Field(&IgnoredKey::key, "noc.traffic.resolution")));
 }
 
+TEST(Resolve, KeepsAKeyIfAnyAlternativeHolds) {
+  Spec spec;
+  const auto keeps_routing = [&] {
+    Spec resolved = spec;
+    EXPECT_OK(Resolve(resolved));
+    return resolved.noc().router().has_routing();
+  };
+  NocSpec::Tasks& tasks = *spec.mutable_noc()->mutable_tasks();
+  EXPECT_TRUE(keeps_routing());
+  tasks.set_reply_flits(0);
+  EXPECT_FALSE(keeps_routing());
+  tasks.mutable_background();
+  EXPECT_TRUE(keeps_routing());
+}
+
 TEST(Resolve, NamesWhatIsMissing) {
   Spec spec;
   EXPECT_ERROR(Resolve(spec), "expected one of the keys noc");

@@ -45,6 +45,7 @@ cc_library(
         "lanes.h",
         "machine.h",
         "on_chip_memory.h",
+        "shared_memory.h",
         "zeroed_array.h",
     ],
     deps = [
@@ -91,19 +92,23 @@ cc_library(
         "general_mesh.cc",
         "report.cc",
         "session.cc",
+        "stacked_memory.cc",
         "user_workload.cc",
     ],
     hdrs = [
         "engine.h",
         "general_mesh.h",
+        "memory_bus.h",
         "report.h",
         "session.h",
+        "stacked_memory.h",
         "workload.h",
     ],
     deps = [
         ":fft",
         "//proto:esca_proto",
         "//sim/common:timeline",
+        "//sim/memory",
         "//sim/noc:network",
     ],
 )
@@ -128,6 +133,7 @@ cc_test(
         "assembler_test.cc",
         "lanes_test.cc",
         "machine_test.cc",
+        "stacked_memory_test.cc",
     ],
     data = [
         "//docs:esca-isa.md",

@@ -30,8 +30,6 @@ struct Config {
 
   int dma_setup_cycles;
   int dma_queue_depth;
-  int bus_bytes;
-  int bus_divider;
 
   // For instructions that move no word between PEs.
   int Latency(const Instruction& instruction) const {

@@ -66,18 +66,13 @@ absl::Status Dma::CheckShared(int64_t address, int64_t words) const {
                   shared_.size(), " words");
 }
 
-void Dma::Begin(Direction direction, int64_t cycle) {
+absl::Status Dma::Time(Direction direction, const Extent& extent, int64_t cycle) {
   const int64_t start = std::max(cycle + 1, latest_.end);
-  latest_ = {direction, start, start + config_.dma_setup_cycles};
-  ++transfers_;
-}
-
-void Dma::Carry(int64_t words) {
-  const int64_t cycles = (8 * words + config_.bus_bytes - 1) / config_.bus_bytes * config_.bus_divider;
-  bytes_ += 8 * words;
-  bus_cycles_ += cycles;
-  latest_.end += cycles;
-  ends_[transfers_ % ends_.size()] = latest_.end;
+  ASSIGN_OR_RETURN(const int64_t end, timing_.Carry(direction, extent, start + config_.dma_setup_cycles));
+  latest_ = {direction, start, end};
+  ends_[++transfers_ % ends_.size()] = end;
+  bytes_ += extent.bytes();
+  return absl::OkStatus();
 }
 
 absl::Status Dma::Queue(Direction direction, const Descriptor& shape, int64_t shared_address, OnChipMemory& memory,
@@ -94,16 +89,20 @@ absl::Status Dma::Queue(Direction direction, const Descriptor& shape, int64_t sh
     return memory.Fault(0, address < 0 ? address : std::max(address, memory.size()));
   }
 
-  Begin(direction, cycle);
+  // Words that several PEs receive are read once.
+  RETURN_IF_ERROR(Time(direction,
+                       {.address = shared_address,
+                        .words = contiguous ? row_span : shape.words,
+                        .runs = contiguous ? 1 : shape.pes,
+                        .run_stride = shape.pe_stride,
+                        .rows = shape.rows,
+                        .row_stride = shape.shared_stride},
+                       cycle));
   for (int64_t row = 0; row < shape.rows; ++row) {
     Word* shared = &shared_[shared_address + row * shape.shared_stride];
     for (int64_t i = 0; i < shape.words; ++i) {
       MoveWords(direction, shape, shared, i, memory.Row(address + row * shape.local_stride + i));
     }
-    // Words that several PEs receive cross the bus once.
-    for (int64_t run = 0; run < (contiguous ? 1 : shape.pes); ++run) Carry(contiguous ? row_span : shape.words);
-  }
-  for (int64_t row = 0; row < shape.rows; ++row) {
     memory.MarkTransfer(address + row * shape.local_stride, shape.words, direction == Direction::kIn, latest_.end);
   }
   return absl::OkStatus();
@@ -111,10 +110,8 @@ absl::Status Dma::Queue(Direction direction, const Descriptor& shape, int64_t sh
 
 absl::Status Dma::QueueWord(Direction direction, int64_t shared_address, Word& word, int64_t cycle) {
   RETURN_IF_ERROR(CheckShared(shared_address, 1));
-  Begin(direction, cycle);
   MoveWords(direction, {.words = 1}, &shared_[shared_address], 0, &word);
-  Carry(1);
-  return absl::OkStatus();
+  return Time(direction, {.address = shared_address, .words = 1}, cycle);
 }
 
 int64_t Dma::EndOfAllBut(uint64_t count) const {

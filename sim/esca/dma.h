@@ -7,6 +7,7 @@
 #include "absl/status/statusor.h"
 #include "sim/esca/config.h"
 #include "sim/esca/on_chip_memory.h"
+#include "sim/esca/shared_memory.h"
 
 namespace simyard::sim::esca {
 
@@ -23,8 +24,6 @@ struct Descriptor {
   absl::Status Check(const Config& config) const;
 };
 
-enum class Direction { kIn, kOut };
-
 // The one DMA engine. It works through its queue in order, and is the only user of shared memory.
 class Dma {
  public:
@@ -34,7 +33,8 @@ class Dma {
     int64_t end;
   };
 
-  Dma(const Config& config, std::span<Word> shared) : config_(config), shared_(shared), ends_(config.dma_queue_depth) {}
+  Dma(const Config& config, std::span<Word> shared, SharedMemory& timing)
+      : config_(config), shared_(shared), timing_(timing), ends_(config.dma_queue_depth) {}
 
   // Queues a transfer in `cycle`, which must be no earlier than RoomCycle().
   absl::Status Queue(Direction direction, const Descriptor& shape, int64_t shared_address, OnChipMemory& memory,
@@ -48,21 +48,19 @@ class Dma {
   const Transfer& latest() const { return latest_; }
   int64_t transfers() const { return transfers_; }
   int64_t bytes() const { return bytes_; }
-  int64_t bus_cycles() const { return bus_cycles_; }
+  const SharedMemory& timing() const { return timing_; }
 
  private:
   absl::Status CheckShared(int64_t address, int64_t words) const;
-  void Begin(Direction direction, int64_t cycle);
-  // Carries a run of consecutive words over the bus. This is all of shared memory's timing.
-  void Carry(int64_t words);
+  absl::Status Time(Direction direction, const Extent& extent, int64_t cycle);
 
   const Config& config_;
   std::span<Word> shared_;
+  SharedMemory& timing_;
   std::vector<int64_t> ends_;  // Of the latest transfers, as a ring.
   Transfer latest_{};
   int64_t transfers_ = 0;
   int64_t bytes_ = 0;
-  int64_t bus_cycles_ = 0;
 };
 
 }  // namespace simyard::sim::esca

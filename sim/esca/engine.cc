@@ -5,6 +5,7 @@
 #include "base/status.h"
 #include "sim/esca/report.h"
 #include "sim/esca/session.h"
+#include "sim/memory/spec.h"
 
 namespace simyard::sim::esca {
 namespace {
@@ -48,6 +49,8 @@ absl::Status Validate(const EscaSpec& spec, InputChecker& inputs) {
   for (const auto& [key, value] : multiples_of_8) {
     if (value % 8 != 0) return BadInput("esca.", key, ": expected a multiple of 8, not ", value);
   }
+  if (spec.shared_memory().has_vault())
+    RETURN_IF_ERROR(memory::CheckVault("esca.shared_memory.vault", spec.shared_memory().vault()));
   return spec.has_program() ? ValidateUserProgram(spec.program(), ConfigOf(spec), inputs)
                             : ValidateFft(spec, ConfigOf(spec), inputs);
 }
@@ -56,6 +59,7 @@ absl::StatusOr<EscaMetrics> Run(const EscaSpec& spec, Job& job) {
   ASSIGN_OR_RETURN(const auto session, Session::Open(spec, job));
   RETURN_IF_ERROR(RunToHalt(spec, *session, job));
   EscaMetrics metrics = MetricsOf(session->machine(), spec.clock());
+  RETURN_IF_ERROR(session->machine().dma().timing().Report(metrics));
   WriteStages(session->machine(), job.Artifact("stages.csv"));
   RETURN_IF_ERROR(session->workload().Finish(session->machine(), job, metrics));
   return metrics;

@@ -145,7 +145,7 @@ class FftWorkload : public Workload {
 
     const double data_bytes = 2.0 * InfoOf(shape.type).bytes * shape.points * shape.batch;
     metrics.set_estimate_compute_cycles(flops / peak_flops_per_cycle);
-    metrics.set_estimate_memory_cycles(2 * metrics.passes() * data_bytes / config.bus_bytes * config.bus_divider);
+    metrics.set_estimate_memory_cycles(machine.dma().timing().LeastCycles(2 * metrics.passes() * data_bytes));
     if (spec_.network().kind() != EscaSpec::Network::BP_MESH) return;
     double network = 0;
     for (int stage = 0; stage < plan_.exchange_stages; ++stage) {

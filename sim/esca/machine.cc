@@ -27,7 +27,8 @@ absl::Status Machine::Check(const Config& config, const Program& program) {
   return absl::OkStatus();
 }
 
-Machine::Machine(const Config& config, const Program& program, std::span<Word> shared, PacketNetwork* packets)
+Machine::Machine(const Config& config, const Program& program, std::span<Word> shared, SharedMemory& timing,
+                 PacketNetwork* packets)
     : config_(config),
       program_(program),
       registers_(kRows * config.pes),
@@ -35,7 +36,7 @@ Machine::Machine(const Config& config, const Program& program, std::span<Word> s
       local_("local memory", config.local_words, config.pes),
       frame_("the frame buffer", config.frame_words, 1),
       shared_(shared),
-      dma_(config, shared),
+      dma_(config, shared, timing),
       packets_(packets) {
   std::fill_n(Row(kMaskRow), config.pes, ~Word{0});
   code_.reserve(program.code.size() + 1);

@@ -49,7 +49,8 @@ class Machine {
   static absl::Status Check(const Config& config, const Program& program);
 
   // The arguments must outlive the machine, and `program` must have passed Check. `packets` may be null.
-  Machine(const Config& config, const Program& program, std::span<Word> shared, PacketNetwork* packets = nullptr);
+  Machine(const Config& config, const Program& program, std::span<Word> shared, SharedMemory& timing,
+          PacketNetwork* packets);
   Machine(const Machine&) = delete;
   Machine& operator=(const Machine&) = delete;
 

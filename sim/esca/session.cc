@@ -6,6 +6,8 @@
 #include "base/status.h"
 #include "sim/esca/disassembler.h"
 #include "sim/esca/general_mesh.h"
+#include "sim/esca/memory_bus.h"
+#include "sim/esca/stacked_memory.h"
 
 namespace simyard::sim::esca {
 namespace {
@@ -34,8 +36,6 @@ Config ConfigOf(const EscaSpec& spec) {
       .cell_words_per_cycle = network.cell_words_per_cycle(),
       .dma_setup_cycles = spec.dma().setup_cycles(),
       .dma_queue_depth = spec.dma().queue_depth(),
-      .bus_bytes = spec.shared_memory().bus_bits() / 8,
-      .bus_divider = spec.shared_memory().bus_divider(),
   };
   if (network.kind() == EscaSpec::Network::MESH) ExpectMeshDelays(network, config);
   return config;
@@ -48,8 +48,13 @@ absl::StatusOr<std::unique_ptr<Session>> Session::Open(const EscaSpec& spec, Job
   ASSIGN_OR_RETURN(session->workload_,
                    spec.has_program() ? LoadUserProgram(spec.program(), config, job) : LoadFft(spec, config, job));
   if (spec.network().kind() == EscaSpec::Network::MESH) session->packets_ = NewGeneralMesh(spec.network(), config.pes);
+  if (spec.shared_memory().kind() == EscaSpec::SharedMemory::STACKED) {
+    session->timing_ = std::make_unique<StackedMemory>(spec.shared_memory(), spec.clock());
+  } else {
+    session->timing_ = std::make_unique<MemoryBus>(spec.shared_memory());
+  }
   session->machine_ = std::make_unique<Machine>(config, session->workload_->program(), session->workload_->shared(),
-                                                session->packets_.get());
+                                                *session->timing_, session->packets_.get());
   return session;
 }
 

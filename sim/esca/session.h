@@ -30,6 +30,7 @@ class Session {
   Config config_;
   int64_t cycle_limit_;
   std::unique_ptr<Workload> workload_;
+  std::unique_ptr<SharedMemory> timing_;
   std::unique_ptr<PacketNetwork> packets_;
   std::unique_ptr<Machine> machine_;
 };

@@ -15,6 +15,8 @@ fails() {
 }
 
 for spec in "$examples"/*.yaml; do "$simyard" run "$spec" --dir store --dry-run; done
+fails 2 'fft.twiddles is frame_buffer' "$simyard" run "$examples/array-size.yaml" --dir store --set esca.frame_buffer.size=1KiB
+"$simyard" run "$examples/frame-buffer.yaml" --dir store --set esca.frame_buffer.read_cycles=9 --dry-run
 
 # A program gives the same result from its source, its object file and its disassembly.
 "$simyard" run "$examples/fir.yaml" --dir store --out from_source

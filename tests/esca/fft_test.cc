@@ -115,7 +115,7 @@ EscaMetrics CheckAgainstFftw(std::string_view machine, std::string_view precisio
   for (const auto& stage : stages) stage_cycles += stage[1];
   EXPECT_EQ(stages.size(), std::countr_zero<unsigned>(points) + 2);
   EXPECT_EQ(stage_cycles, metrics->cycles());
-  // No run beats the bus, or six fused multiply-adds for a butterfly's ten operations.
+  // No run beats shared memory's peak rate, or six fused multiply-adds for a butterfly's ten operations.
   EXPECT_GE(metrics->cycles(), metrics->estimate_memory_cycles());
   EXPECT_LE(metrics->kernel_efficiency(), 5.0 / 6);
   return *metrics;
@@ -154,7 +154,10 @@ TEST(Fft, MatchesFftwOnRandomMachinesAndOptions) {
     absl::StrAppend(&machine, " registers: ", pick({16, 27, 28, 32, 52, 64}));
     absl::StrAppend(&machine, " fmac_cycles: ", pick({1, 4, 9}), "}");
     absl::StrAppend(&machine, " control {issue_width: ", pick({1, 2, 4}), "}");
-    absl::StrAppend(&machine, " shared_memory {bus_bits: ", pick({8, 256, 65536}), "}");
+    absl::StrAppend(&machine, " shared_memory {",
+                    pick({"bus_bits: 8", "bus_bits: 256", "bus_bits: 65536", "kind: STACKED",
+                          "kind: STACKED ports: 1 requests: 3 vault {page_policy: OPEN row_size: 1024}"}),
+                    "}");
     absl::StrAppend(&machine, " dma {queue_depth: ", pick({1, 3, 32}), "}");
     absl::StrAppend(&machine, " network {kind: ", pick({"BP_MESH", "BP_MESH", "BP_MESH", "MESH"}), "}");
     std::string options = absl::StrCat("direction: ", pick({"FORWARD", "INVERSE"}));
