@@ -1,6 +1,8 @@
 exports_files([
     ".bazelrc",
     ".clang-tidy",
+    "CHANGELOG.md",
+    "README.md",
     "environment.yml",
 ])
 
@@ -13,5 +15,8 @@ cc_binary(
 filegroup(
     name = "examples",
     srcs = glob(["examples/**"]),
-    visibility = ["//tests:__subpackages__"],
+    visibility = [
+        "//package:__pkg__",
+        "//tests:__subpackages__",
+    ],
 )

@@ -114,6 +114,7 @@ cc_library(
     srcs = [
         "commands/check.cc",
         "commands/command.h",
+        "commands/completion.cc",
         "commands/esca.cc",
         "commands/experiments.cc",
         "commands/kernel.cc",

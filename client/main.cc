@@ -69,6 +69,11 @@ int Main(int argc, char** argv) {
     Say(app.help());
     return kBadInputExit;
   }
+  if (argv[1] == kCompleteArgument) {
+    for (const std::string& word : Completions(app, std::vector<std::string>(argv + 2, argv + argc)))
+      std::puts(word.c_str());
+    return 0;
+  }
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -1,5 +1,6 @@
 #include "client/slurm.h"
 
+#include <link.h>
 #include <spawn.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -15,20 +16,52 @@
 namespace simyard::client {
 namespace {
 
-// Copies a file into the spool under a name made from its content.
-absl::StatusOr<Path> Snapshot(const Path& file, const Path& spool, std::string_view prefix, int mode) {
-  ASSIGN_OR_RETURN(PendingFile copy, PendingFile::In(spool));
+absl::StatusOr<std::string> NameByContent(std::string_view prefix, const std::vector<Path>& files) {
   Sha256 digest;
-  RETURN_IF_ERROR(ReadChunks(file, [&](std::string_view chunk) {
-    digest.Add(chunk);
-    return copy.Write(chunk);
-  }));
-  Path path = spool / absl::StrCat(prefix, digest.Hex().substr(0, 16));
-  // Replacing a file that runs on another machine would pull it from under that process.
-  if (access(path.c_str(), F_OK) == 0) return path;
-  if (chmod(copy.path().c_str(), mode) != 0) return FileError(spool);
-  RETURN_IF_ERROR(copy.Commit(path));
-  return path;
+  for (const Path& file : files) {
+    RETURN_IF_ERROR(ReadChunks(file, [&](std::string_view chunk) {
+      digest.Add(chunk);
+      return absl::OkStatus();
+    }));
+  }
+  return absl::StrCat(prefix, digest.Hex().substr(0, 16));
+}
+
+// Leaves a copy that is there alone: replacing a file that runs on another machine would pull it from under that process.
+absl::Status CopyOnce(const Path& file, const Path& path, int mode) {
+  if (access(path.c_str(), F_OK) == 0) return absl::OkStatus();
+  RETURN_IF_ERROR(MakeDirectories(path.parent_path()));
+  ASSIGN_OR_RETURN(PendingFile copy, PendingFile::In(path.parent_path()));
+  RETURN_IF_ERROR(ReadChunks(file, [&](std::string_view chunk) { return copy.Write(chunk); }));
+  if (chmod(copy.path().c_str(), mode) != 0) return FileError(path);
+  return copy.Commit(path);
+}
+
+absl::StatusOr<Path> Snapshot(const Path& file, const Path& directory, std::string_view prefix, int mode) {
+  ASSIGN_OR_RETURN(const std::string name, NameByContent(prefix, {file}));
+  RETURN_IF_ERROR(CopyOnce(file, directory / name, mode));
+  return directory / name;
+}
+
+// The loaded libraries that came with the binary. They are in one directory, the archive's or the toolchain's.
+std::vector<Path> OwnLibraries() {
+  const auto directory_of = [](const Path& library) { return library.lexically_normal().parent_path(); };
+  std::vector<Path> libraries;
+  for (const link_map* loaded = _r_debug.r_map; loaded != nullptr; loaded = loaded->l_next)
+    libraries.emplace_back(loaded->l_name);
+  const Path own = directory_of(*std::ranges::find_if(
+      libraries, [](const Path& library) { return library.filename().string().starts_with("libgrpc"); }));
+  std::erase_if(libraries, [&](const Path& library) { return directory_of(library) != own; });
+  return libraries;
+}
+
+// Lays the binary and its libraries out as the archive does. Builds with the same libraries share them.
+absl::StatusOr<Path> SnapshotOfThisProgram(const Path& spool) {
+  const std::vector<Path> libraries = OwnLibraries();
+  ASSIGN_OR_RETURN(const std::string runtime, NameByContent("runtime-", libraries));
+  for (const Path& library : libraries)
+    RETURN_IF_ERROR(CopyOnce(library, spool / runtime / "lib" / library.filename(), 0700));
+  return Snapshot("/proc/self/exe", spool / runtime / "bin", "simyard-", 0700);
 }
 
 std::string ShellWord(const Path& path) {
@@ -58,13 +91,14 @@ absl::Status SubmitToSlurm(const SlurmWorkers& workers) {
   if (minutes < 1) return BadInput("--time: expected more than 0");
   const Path spool = std::filesystem::absolute(workers.spool);
   RETURN_IF_ERROR(MakeDirectories(spool));
-  ASSIGN_OR_RETURN(const Path binary, Snapshot("/proc/self/exe", spool, "simyard-", 0700));
+  ASSIGN_OR_RETURN(const Path binary, SnapshotOfThisProgram(spool));
   ASSIGN_OR_RETURN(const Path access_file, Snapshot(workers.access_file, spool, "access-", 0600));
 
   // The worker leaves by itself shortly before the limit, so that it can tell a job that never fits from bad luck.
   const absl::Duration margin = std::min(workers.time_limit / 10, absl::Minutes(1));
+  // A binary from a checkout looks for its libraries in the toolchain first, which the nodes need not see.
   std::string command =
-      absl::StrCat("exec ", ShellWord(binary), " worker --access ", ShellWord(access_file), " --slots ", workers.slots,
+      absl::StrCat("LD_LIBRARY_PATH='$ORIGIN/../lib' exec ", ShellWord(binary), " worker --access ", ShellWord(access_file), " --slots ", workers.slots,
                    " --name \"slurm-${SLURM_ARRAY_JOB_ID}_${SLURM_ARRAY_TASK_ID}\" --leave-after ",
                    absl::FormatDuration(workers.time_limit - margin), " --leave-when-idle ",
                    absl::FormatDuration(workers.leave_when_idle));

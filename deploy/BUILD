@@ -1,5 +1,8 @@
 filegroup(
     name = "deploy",
     srcs = glob(["**"]),
-    visibility = ["//tests:__pkg__"],
+    visibility = [
+        "//package:__pkg__",
+        "//tests:__pkg__",
+    ],
 )

@@ -1,3 +1,5 @@
+load("@conda//:prefix.bzl", "PREFIX")
+
 package(default_testonly = True)
 
 cc_library(
@@ -36,6 +38,17 @@ cc_test(
         ":harness",
         "//base:testing",
     ],
+)
+
+sh_test(
+    name = "package_test",
+    srcs = ["package_test.sh"],
+    args = [PREFIX],
+    data = [
+        "//:simyard",
+        "//package",
+    ],
+    tags = ["end_to_end"],
 )
 
 cc_test(

@@ -3,7 +3,9 @@
 
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "CLI/CLI.hpp"
 #include "absl/status/status.h"
@@ -47,5 +49,10 @@ void AddSweepCommands(Commands& commands);
 void AddServiceCommands(Commands& commands);
 void AddEscaCommands(Commands& commands);
 void AddKernelCommands(Commands& commands);
+
+// The shells' scripts in package/completions run `simyard --complete WORD...`.
+inline constexpr std::string_view kCompleteArgument = "--complete";
+// What the last of `words` could become. Where there is nothing, the shell offers files.
+std::vector<std::string> Completions(const CLI::App& root, std::span<const std::string> words);
 
 }  // namespace simyard::client

@@ -11,9 +11,49 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "base/status.h"
+#include "base/text.h"
 #include "sim/ndp/guest/embedded.h"
 
 namespace simyard::sim::ndp {
+namespace {
+
+constexpr int kOldestClang = 17;
+constexpr int kNewestClang = 40;
+
+// Whether /bin/sh succeeds with these arguments.
+bool RunShell(std::vector<std::string> words) {
+  words.insert(words.begin(), "/bin/sh");
+  std::vector<char*> arguments(words.size() + 1);
+  for (size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
+  pid_t child = 0;
+  int status = 0;
+  return posix_spawn(&child, arguments[0], nullptr, nullptr, arguments.data(), environ) == 0 &&
+         waitpid(child, &status, 0) == child && status == 0;
+}
+
+// A Clang is fit if it builds the resident program, which takes C++23, the RISC-V target and lld.
+absl::StatusOr<std::string> ChooseClang(const std::string& wanted, const std::string& folder) {
+  std::vector<std::string> candidates = {wanted};
+  if (wanted.empty()) {
+    if (const std::string own(ToolchainClang()); access(own.c_str(), X_OK) == 0) return own;
+    candidates = {"clang"};
+    for (int version = kNewestClang; version >= kOldestClang; --version)
+      candidates.push_back(absl::StrCat("clang-", version));
+  }
+  for (const std::string& clang : candidates) {
+    if (RunShell({"-c", R"(exec >/dev/null 2>&1; command -v "$1" && . "$0")", folder + "/build.sh", clang,
+                  folder + "/probe", "resident"})) {
+      return clang;
+    }
+  }
+  return absl::FailedPreconditionError(absl::StrCat(
+      "a kernel needs Clang ", kOldestClang, " or later with lld and the RISC-V target, and ",
+      wanted.empty() ? "there is none on PATH" : Quoted(wanted) + " is not one",
+      ". Install it with `apt install clang-19 lld-19`, `dnf install clang lld` or, without root, "
+      "`conda install -c conda-forge clang lld`; or name one with --clang"));
+}
+
+}  // namespace
 
 std::string_view KernelHeader() { return std::ranges::find(GuestFiles(), "mapreduce.h", &EmbeddedFile::name)->bytes; }
 
@@ -28,18 +68,12 @@ absl::Status BuildKernel(const KernelBuild& build) {
   const absl::Cleanup remove_folder = [&] { std::filesystem::remove_all(folder, error); };
   for (const EmbeddedFile& file : GuestFiles()) std::ofstream(absl::StrCat(folder, "/", file.name)) << file.bytes;
 
+  ASSIGN_OR_RETURN(const std::string clang, ChooseClang(build.clang, folder));
   const std::string built = folder + "/built";
-  std::vector<std::string> command = {
-      "sh", folder + "/build.sh", build.clang.empty() ? std::string(ToolchainClang()) : build.clang, built, "kernel"};
-  command.append_range(build.flags);
-  command.append_range(build.sources);
-  std::vector<char*> arguments(command.size() + 1);
-  for (size_t i = 0; i < command.size(); ++i) arguments[i] = command[i].data();
-  pid_t child = 0;
-  if (const int failure = posix_spawn(&child, "/bin/sh", nullptr, nullptr, arguments.data(), environ)) {
-    return absl::ErrnoToStatus(failure, "cannot run /bin/sh");
-  }
-  if (int status = 0; waitpid(child, &status, 0) != child || status != 0) return BadInput("the kernel did not build");
+  std::vector<std::string> arguments = {folder + "/build.sh", clang, built, "kernel"};
+  arguments.append_range(build.flags);
+  arguments.append_range(build.sources);
+  if (!RunShell(arguments)) return BadInput("the kernel did not build");
   std::filesystem::copy_file(built, build.output, std::filesystem::copy_options::overwrite_existing, error);
   return error ? BadInput("cannot write ", build.output, ": ", error.message()) : absl::OkStatus();
 }

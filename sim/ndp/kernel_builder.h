@@ -12,7 +12,7 @@ struct KernelBuild {
   std::vector<std::string> sources;  // C or C++.
   std::vector<std::string> flags;    // For Clang.
   std::string output;
-  std::string clang;  // Empty for the toolchain's own.
+  std::string clang;  // If empty, the toolchain's own where that exists, or else the first on PATH that can do it.
 };
 
 // Compiles a kernel against the guest/mapreduce.h that this binary carries. The compiler's messages go to standard
