@@ -11,6 +11,13 @@ cc_library(
 )
 
 cc_library(
+    name = "plain_text",
+    srcs = ["plain_text.cc"],
+    hdrs = ["plain_text.h"],
+    deps = [":base"],
+)
+
+cc_library(
     name = "testing",
     testonly = True,
     hdrs = ["testing.h"],
@@ -50,6 +57,7 @@ cc_test(
     name = "base_test",
     srcs = ["base_test.cc"],
     deps = [
+        ":plain_text",
         ":system",
         ":testing",
     ],

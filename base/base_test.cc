@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "base/file.h"
+#include "base/plain_text.h"
 #include "base/testing.h"
 #include "base/text.h"
 
@@ -26,6 +27,33 @@ TEST(Digest, GivesTheStandardsExample) {
   EXPECT_EQ(Sha256().Add("a").Add("bc").Hex(), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
   EXPECT_TRUE(IsHash(RandomHex(32)));
   EXPECT_FALSE(IsHash("../" + RandomHex(32).substr(3)));
+}
+
+std::string Utf16(std::u16string_view text, bool big_endian) {
+  std::string bytes;
+  for (const char16_t unit : text)
+    bytes += {static_cast<char>(unit >> (big_endian ? 8 : 0)), static_cast<char>(unit >> (big_endian ? 0 : 8))};
+  return bytes;
+}
+
+TEST(PlainText, IsTheSameWhereverABlockEnds) {
+  for (const size_t block : {32768, 65536}) {
+    for (size_t padding = block - 16; padding < block + 2; ++padding) {
+      const std::string pad(padding, 'x'), plain = pad + "\n\U0001d11e \n\u00b5\n";
+      const std::u16string wide = u"\ufeff" + std::u16string(padding, 'x') + u"\r\n\U0001d11e\u00a0\r\u00b5\n";
+      for (const std::string& saved :
+           {"\ufeff" + pad + "\r\n\U0001d11e\u00a0\r\u00b5\n", Utf16(wide, false), Utf16(wide, true)})
+        EXPECT_TRUE(PlainText(saved).value_or("") == plain) << padding;
+    }
+  }
+}
+
+TEST(PlainText, SaysWhatAFileIsInstead) {
+  EXPECT_ERROR(PlainText("\x1f\x8b\x08"), "gunzip");
+  EXPECT_ERROR(PlainText("PK\3\4"), "save it as CSV");
+  EXPECT_ERROR(PlainText(Utf16(u"no mark", false)), "save it as UTF-8");
+  EXPECT_ERROR(PlainText(Utf16(u"\ufeffcut", false).substr(0, 7)), "UTF-16 is damaged");
+  EXPECT_ERROR(PlainText(Utf16(u"\ufeff\U0001d11e", true).substr(0, 4)), "UTF-16 is damaged");
 }
 
 TEST(File, AppearsWholeAndPrivateOrNotAtAll) {

@@ -35,6 +35,7 @@ cc_library(
         "spec/yaml.h",
     ],
     deps = [
+        "//base:plain_text",
         "//proto:schema",
         "//rpc",
         "//sim",

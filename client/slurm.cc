@@ -27,7 +27,8 @@ absl::StatusOr<std::string> NameByContent(std::string_view prefix, const std::ve
   return absl::StrCat(prefix, digest.Hex().substr(0, 16));
 }
 
-// Leaves a copy that is there alone: replacing a file that runs on another machine would pull it from under that process.
+// Leaves a copy that is there alone: replacing a file that runs on another machine would pull it from under that
+// process.
 absl::Status CopyOnce(const Path& file, const Path& path, int mode) {
   if (access(path.c_str(), F_OK) == 0) return absl::OkStatus();
   RETURN_IF_ERROR(MakeDirectories(path.parent_path()));
@@ -97,11 +98,11 @@ absl::Status SubmitToSlurm(const SlurmWorkers& workers) {
   // The worker leaves by itself shortly before the limit, so that it can tell a job that never fits from bad luck.
   const absl::Duration margin = std::min(workers.time_limit / 10, absl::Minutes(1));
   // A binary from a checkout looks for its libraries in the toolchain first, which the nodes need not see.
-  std::string command =
-      absl::StrCat("LD_LIBRARY_PATH='$ORIGIN/../lib' exec ", ShellWord(binary), " worker --access ", ShellWord(access_file), " --slots ", workers.slots,
-                   " --name \"slurm-${SLURM_ARRAY_JOB_ID}_${SLURM_ARRAY_TASK_ID}\" --leave-after ",
-                   absl::FormatDuration(workers.time_limit - margin), " --leave-when-idle ",
-                   absl::FormatDuration(workers.leave_when_idle));
+  std::string command = absl::StrCat("LD_LIBRARY_PATH='$ORIGIN/../lib' exec ", ShellWord(binary), " worker --access ",
+                                     ShellWord(access_file), " --slots ", workers.slots,
+                                     " --name \"slurm-${SLURM_ARRAY_JOB_ID}_${SLURM_ARRAY_TASK_ID}\" --leave-after ",
+                                     absl::FormatDuration(workers.time_limit - margin), " --leave-when-idle ",
+                                     absl::FormatDuration(workers.leave_when_idle));
   std::vector<std::string> sbatch = {"sbatch",
                                      "--parsable",
                                      "--job-name=simyard-worker",

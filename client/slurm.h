@@ -23,7 +23,8 @@ struct SlurmWorkers {
 };
 
 // Submits the workers as one job array, and lets sbatch print its id. They run a snapshot of this binary and its
-// libraries, so a rebuild or an upgrade leaves them, and those still queued, with the build that the sweep is pinned to.
+// libraries, so a rebuild or an upgrade leaves them, and those still queued, with the build that the sweep is pinned
+// to.
 absl::Status SubmitToSlurm(const SlurmWorkers& workers);
 
 }  // namespace simyard::client

@@ -17,6 +17,7 @@ cc_library(
         "//worker:__pkg__",
     ],
     deps = [
+        "//base:plain_text",
         "//base:system",
         "//proto:service_proto",
     ],

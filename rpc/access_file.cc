@@ -3,20 +3,19 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/strip.h"
 #include "base/digest.h"
+#include "base/plain_text.h"
 #include "base/status.h"
 #include "google/protobuf/json/json.h"
 
 namespace simyard::rpc {
 
 absl::StatusOr<Access> ReadAccessFile(const Path& path) {
-  ASSIGN_OR_RETURN(const std::string text, ReadFile(path, 1 << 16));
+  ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path, 1 << 16));
+  ASSIGN_OR_RETURN(const std::string text, At(path.string(), PlainText(bytes)));
   Access access;
   // The parser's own message could quote the token.
-  const bool parsed = google::protobuf::json::JsonStringToMessage(absl::StripPrefix(text, "\xef\xbb\xbf"), &access,
-                                                                  {.ignore_unknown_fields = true})
-                          .ok();
+  const bool parsed = google::protobuf::json::JsonStringToMessage(text, &access, {.ignore_unknown_fields = true}).ok();
   if (!parsed || access.address().empty() || access.certificate().empty() ||
       !std::ranges::all_of(access.token(), absl::ascii_isgraph)) {
     return BadInput(path.string(), ": not an access file: expected JSON with address, certificate and token");

@@ -6,6 +6,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "base/plain_text.h"
 #include "base/status.h"
 #include "base/text.h"
 
@@ -28,15 +29,12 @@ absl::Status AddSetting(std::string_view statement, const std::string& place, Bo
 
 absl::StatusOr<BooksimConfig> ParseBooksimConfig(std::string_view text, const std::string& source,
                                                  std::span<const std::string> overrides) {
-  if (text.contains('\0'))
-    return BadInput(source, ": the file has zero bytes, so it is not UTF-8 text; save it as UTF-8");
+  ASSIGN_OR_RETURN(const std::string plain, At(source, PlainText(text)));
   BooksimConfig config;
   std::string statement;
   std::string place;
   int line_number = 0;
-  const std::string unix_text =
-      absl::StrReplaceAll(absl::StripPrefix(text, "\xef\xbb\xbf"), {{"\r\n", "\n"}, {"\r", "\n"}, {"\u00a0", " "}});
-  for (const std::string_view line : absl::StrSplit(unix_text, '\n')) {
+  for (const std::string_view line : absl::StrSplit(plain, '\n')) {
     ++line_number;
     for (const char letter : absl::StrCat(line.substr(0, std::min(line.find("//"), line.find('#'))), " ")) {
       if (letter == ';') {

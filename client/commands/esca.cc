@@ -203,6 +203,8 @@ struct DebugCommand {
       Converse(debugger);
       return absl::OkStatus();
     }
+    if (std::error_code error; std::filesystem::is_regular_file("/dev/stdin", error))
+      return At("standard input", Follow(debugger, std::cin));
     // Line by line, so that a program at the other end of a pipe gets each answer before it asks again.
     int64_t number = 1;
     for (std::string line; !debugger.quit() && std::getline(std::cin, line); ++number) {

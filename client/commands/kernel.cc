@@ -16,7 +16,8 @@ struct KernelBuild {
     app.add_option("-o,--output", build.output, "The kernel file; by default the first source's name with .elf");
     app.add_option("-D", definitions, "Defines a macro, as NAME or NAME=VALUE")->allow_extra_args(false);
     app.add_option("-I", folders, "Adds a folder of headers")->allow_extra_args(false);
-    app.add_option("--clang", build.clang, "A Clang with lld and the RISC-V target; by default the toolchain's, or one on PATH");
+    app.add_option("--clang", build.clang,
+                   "A Clang with lld and the RISC-V target; by default the toolchain's, or one on PATH");
   }
 
   absl::Status Run() {

@@ -37,9 +37,13 @@ absl::StatusOr<std::vector<std::string>> ExpandRange(const YamlNode& range, Unit
     return BadInput("this range never gets from ", from.ToString(), " to ", to.ToString(), "; change its ",
                     geometric ? "times" : "step");
   }
-  if (!geometric && (to.ToDouble() - from.ToDouble()) / change.ToDouble() > rpc::kMostPoints) {
-    return BadInput("this range has more values than a sweep's limit of ", rpc::kMostPoints,
-                    " points; take larger steps");
+  if (!geometric) {
+    // Exact where it can be, since large ends may be near each other.
+    const std::optional<Decimal> span = to.Plus(*from.Times(Decimal(-1)));
+    if ((span ? span->ToDouble() : to.ToDouble() - from.ToDouble()) / change.ToDouble() > rpc::kMostPoints) {
+      return BadInput("this range has more values than a sweep's limit of ", rpc::kMostPoints,
+                      " points; take larger steps");
+    }
   }
 
   std::vector<std::string> values;

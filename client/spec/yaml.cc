@@ -6,8 +6,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_replace.h"
-#include "absl/strings/strip.h"
+#include "base/plain_text.h"
 #include "base/status.h"
 #include "base/text.h"
 #include "yaml-cpp/eventhandler.h"
@@ -21,8 +20,8 @@ using Kind = YamlNode::Kind;
 
 // Whether the scalar that starts at `text`, perhaps after an anchor or tag, opens a quote that its line does not close.
 bool HasUnclosedQuote(std::string_view text) {
-  while (text.starts_with('&') || text.starts_with('!')) {
-    text = absl::StripLeadingAsciiWhitespace(text.substr(std::min(text.size(), text.find_first_of(" \t\r\n"))));
+  for (int i = 0; i < 2 && (text.starts_with('&') || text.starts_with('!')); ++i) {
+    text = absl::StripLeadingAsciiWhitespace(text.substr(std::min(text.size(), text.find_first_of(" \t\n,:[{&!", 2))));
   }
   if (!text.starts_with('"') && !text.starts_with('\'')) return false;
   const char quote = text[0];
@@ -227,10 +226,7 @@ std::string YamlNode::ToString() const {
 }
 
 absl::StatusOr<std::vector<YamlNode::Pointer>> ParseYaml(std::string_view text, const std::string& source) {
-  if (text.contains('\0'))
-    return BadInput(source, ": the file has zero bytes, so it is not UTF-8 text; save it as UTF-8");
-  const std::string lines =
-      absl::StrReplaceAll(absl::StripPrefix(text, "\xef\xbb\xbf"), {{"\r\n", "\n"}, {"\r", "\n"}});
+  ASSIGN_OR_RETURN(const std::string lines, At(source, PlainText(text)));
   text = lines;
   if (HasBracketFlood(text)) return BadInput(source, ": the limit is ", kDeepestNesting, " levels of nesting");
   TreeBuilder builder(text, source);
@@ -243,7 +239,7 @@ absl::StatusOr<std::vector<YamlNode::Pointer>> ParseYaml(std::string_view text, 
       return BadInput(source, ":", *line, ": a quote is not closed on its line");
     }
     return BadInput(builder.Place(error.mark), ": not valid YAML: ", error.msg,
-                    text.contains("\u00a0") ? "; the file has no-break spaces, which are not spaces to YAML" : "");
+                    text.contains("\n\t") ? "; indent with spaces, not tabs" : "");
   } catch (const YAML::Exception& error) {
     return BadInput(builder.Place(error.mark), ": ", error.msg);
   }

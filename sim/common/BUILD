@@ -15,11 +15,13 @@ cc_library(
 cc_library(
     name = "common",
     srcs = [
+        "cells.cc",
         "histogram.cc",
         "line_reader.cc",
         "table_reader.cc",
     ],
     hdrs = [
+        "cells.h",
         "csv_writer.h",
         "histogram.h",
         "line_reader.h",
@@ -27,7 +29,10 @@ cc_library(
         "random.h",
         "table_reader.h",
     ],
-    deps = [":job"],
+    deps = [
+        ":job",
+        "//base:plain_text",
+    ],
 )
 
 cc_library(

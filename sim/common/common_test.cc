@@ -76,6 +76,7 @@ TEST(TableReader, ReadsTablesAsPeopleSaveThem) {
            "label,count,size\n#1,1,2.5\n#a remark\n#2,3,4\n",
            "count,size\n1,2.5\n#7,7\n3,4\n",
            "size\tnote\tcount\n2.5\t\t1\n4\tx y\t3\n",
+           "Count\u00a0 Size\n1.000000000000000000e+00\t2.5\n+3 4\n",
            "# count size\n  1   2.5 \n# comment\n  3   4\n",
            "\"note\",\"count\",\"size\"\n\"a, \"\"b\"\"\",\"1\",2.5\n\"two\nlines\",3,4e0\n",
        }) {
@@ -98,6 +99,32 @@ TEST(TableReader, NamesTheCauseOfWhatItCannotRead) {
   EXPECT_ERROR(ReadPairs(std::string("c\0o\0", 4)), "UTF-8");
   EXPECT_ERROR(ReadPairs(std::string(3 << 20, 'x')), "longer than the limit");
   EXPECT_ERROR(ReadPairs("1,2,3\n4,5\n", TableReader::Header::kOptional), "starts with '1,2,3'");
+}
+
+TEST(TableReader, NeverTakesADamagedFirstRowForATitle) {
+  for (const char* text : {"nan,2\n3,4\n", "Run 7\n1,#N/A\n3,4\n", "1 two\n3 4\n"})
+    EXPECT_ERROR(ReadPairs(text, TableReader::Header::kOptional), "a finite number for each") << text;
+  std::istringstream two_columns("0,5\n1,25\n");
+  TableReader table(two_columns, {{"value"}}, TableReader::Header::kOptional);
+  EXPECT_FALSE(table.NextRow());
+}
+
+TEST(LineReader, TakesALineOfExactlyItsLimit) {
+  for (const size_t extra : {0, 1}) {
+    std::istringstream in(std::string(LineReader::kLongestLine + extra, 'x') + "\r\n");
+    std::string_view line;
+    EXPECT_EQ(LineReader(in).Next(line), extra == 0);
+  }
+}
+
+TEST(Cells, WholeNumbersAreReadExactlyOrNotAtAll) {
+  EXPECT_EQ(ParseWhole("1e+05", ','), 100000);
+  EXPECT_EQ(ParseWhole("-7,00", ';'), -7);
+  EXPECT_EQ(ParseWhole("9.007199254740993000e+15", ','), 9007199254740993);
+  EXPECT_EQ(ParseWhole("18446744073709551615.0", ','), UINT64_MAX);
+  for (const char* cell : {"", "1.5", "1.000", "1,000", "1.23457E+11", "18446744073709551616", "1e", "1e-1", "0x10"})
+    EXPECT_EQ(ParseWhole(cell, ';'), std::nullopt) << cell;
+  EXPECT_TRUE(SameName("Waits For", "waits_for"));
 }
 
 TEST(CsvWriter, WritesRealsThatReadBackExactly) {

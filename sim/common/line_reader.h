@@ -2,19 +2,20 @@
 
 #include <cstdint>
 #include <iosfwd>
+#include <string>
 #include <string_view>
-#include <vector>
 
+#include "base/plain_text.h"
 #include "base/status.h"
 
 namespace simyard::sim {
 
-// Streams the lines of a UTF-8 text, whether they end in LF, CRLF or CR, without its byte-order mark.
+// Streams the lines of a text, in any of the forms that base/plain_text.h takes.
 class LineReader {
  public:
   static constexpr size_t kLongestLine = 1 << 20;
 
-  explicit LineReader(std::istream& in) : in_(in) {}
+  explicit LineReader(std::istream& in) : decoder_(in) {}
 
   // False at the end and on an error: see status(). `line` lasts until the next call.
   bool Next(std::string_view& line);
@@ -31,10 +32,9 @@ class LineReader {
  private:
   bool Refill();
 
-  std::istream& in_;
-  std::vector<char> buffer_;
-  std::string_view unread_;
-  bool has_returns_ = false;
+  TextDecoder decoder_;
+  std::string buffer_;
+  std::string_view unread_;  // The end of `buffer_`.
   int64_t line_number_ = 0;
   absl::Status status_;
 };

@@ -1,15 +1,11 @@
 #include "sim/common/table_reader.h"
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 #include <optional>
 #include <utility>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
-#include "absl/strings/str_replace.h"
 #include "base/text.h"
 
 namespace simyard::sim {
@@ -18,43 +14,10 @@ namespace {
 constexpr std::string_view kSeparators = "\t;|, ";
 constexpr int kMostLinesAboveHeader = 1000;
 
-// Where commas do not split cells, a spreadsheet may have used one as its decimal mark.
-std::optional<double> ParseReal(std::string_view text, char separator) {
-  double value = 0;
-  const bool read = absl::SimpleAtod(text, &value) ||
-                    (separator != ',' && absl::SimpleAtod(absl::StrReplaceAll(text, {{",", "."}}), &value));
-  return read && std::isfinite(value) ? std::optional(value) : std::nullopt;
-}
-
-// "1,000" is a thousand or one, by the writer's country.
-bool MayGroupThousands(std::string_view text, char mark) {
-  const size_t at = text.rfind(mark);
-  return at != std::string_view::npos && at > 0 && text.size() - at == 4 && absl::ascii_isdigit(text[at + 2]) &&
-         text.find_first_not_of("+-0") < at && text.find_first_of("eE") == std::string_view::npos;
-}
-
 }  // namespace
 
 TableReader::TableReader(std::istream& in, std::vector<Column> columns, Header header)
     : lines_(in), columns_(std::move(columns)), header_(header), positions_(columns_.size(), -1) {}
-
-void TableReader::Split(std::string_view line) {
-  cells_.clear();
-  open_quote_ = false;
-  const char* at = line.data();
-  const char* const end = at + line.size();
-  while (true) {
-    while (at != end && *at == ' ') ++at;
-    const char* const start = at;
-    const bool quoted = at != end && *at == '"';
-    for (; at != end && (open_quote_ || *at != separator_); ++at) open_quote_ ^= quoted && *at == '"';
-    std::string_view cell = absl::StripAsciiWhitespace(std::string_view(start, at));
-    if (quoted && cell.size() >= 2 && cell.back() == '"')
-      cell = absl::StripAsciiWhitespace(cell.substr(1, cell.size() - 2));
-    cells_.push_back(cell);
-    if (at++ == end) return;
-  }
-}
 
 bool TableReader::IsBlank() const { return std::ranges::all_of(cells_, &std::string_view::empty); }
 
@@ -66,7 +29,10 @@ bool TableReader::TakeAsHeader() {
   }
   absl::Status repeated;
   for (size_t i = 0; i < columns_.size(); ++i) {
-    const auto named = [&](std::string_view cell) { return absl::EqualsIgnoreCase(cell, columns_[i].name); };
+    const auto named = [&](std::string_view cell) {
+      return !cell.empty() && (SameName(cell, columns_[i].name) ||
+                               (!columns_[i].other_name.empty() && SameName(cell, columns_[i].other_name)));
+    };
     const auto cell = std::ranges::find_if(cells_, named);
     positions_[i] = cell == cells_.end() ? -1 : static_cast<int>(cell - cells_.begin());
     if (positions_[i] < 0 && columns_[i].required) return false;
@@ -83,27 +49,42 @@ bool TableReader::TakeAsFirstRow() {
       !std::ranges::all_of(cells_, [&](std::string_view cell) { return ParseReal(cell, separator_).has_value(); })) {
     return false;
   }
+  // "1,5" may as well be two columns.
+  if (cells_.size() == 1 && cells_[0].contains(',')) return false;
   int next = 0;
   for (size_t i = 0; i < columns_.size(); ++i) positions_[i] = columns_[i].required ? next++ : -1;
   first_row_waits_ = true;
   return true;
 }
 
+// Passing over such a row, as "nan,0" or "0.5,", as if it were a title would lose data.
+bool TableReader::IsDamagedFirstRow() const {
+  const auto is_number = [](std::string_view cell) {
+    double value = 0;
+    return absl::SimpleAtod(cell, &value);
+  };
+  return header_ == Header::kOptional && !cells_[0].starts_with('#') &&
+         std::cmp_equal(cells_.size(), std::ranges::count(columns_, true, &Column::required)) &&
+         (separator_ == ' ' ? is_number(cells_[0]) : std::ranges::any_of(cells_, is_number));
+}
+
 bool TableReader::FindHeader() {
   std::string first_line;
   for (std::string_view line; lines_.line_number() < kMostLinesAboveHeader && lines_.Next(line);) {
+    bool damaged = false;
     for (const char separator : kSeparators) {
       separator_ = separator;
-      Split(line);
+      Split(separator == ' ' ? absl::StripAsciiWhitespace(line) : line);
+      damaged |= IsDamagedFirstRow();
       if (TakeAsFirstRow() || TakeAsHeader()) {
         width_ = cells_.size();
         return status_.ok();
       }
     }
-    if (first_line.empty()) first_line = absl::StripAsciiWhitespace(line);
-    // Passing over a row of numbers as if it were a title would lose data.
-    if (header_ == Header::kOptional && line.find_first_of("0123456789") != std::string_view::npos &&
-        line.find_first_not_of("0123456789+-.eE\t;|, \"") == std::string_view::npos) {
+    damaged |= header_ == Header::kOptional && line.find_first_of("0123456789") != std::string_view::npos &&
+               line.find_first_not_of("0123456789+-.eE\t;|, \"") == std::string_view::npos;
+    if (first_line.empty() || damaged) first_line = absl::StripAsciiWhitespace(line);
+    if (damaged) {
       break;
     }
   }
@@ -111,7 +92,8 @@ bool TableReader::FindHeader() {
   for (const Column& column : columns_) {
     if (column.required) absl::StrAppend(&names, names.empty() ? "" : ",", column.name);
   }
-  status_ = BadInput("expected a header with the columns ", names, ", but the file ",
+  status_ = BadInput("expected a header with the columns ", names,
+                     header_ == Header::kOptional ? ", or a finite number for each" : "", ", but the file ",
                      first_line.empty() ? "is empty" : absl::StrCat("starts with ", Quoted(first_line)));
   return false;
 }
@@ -138,10 +120,10 @@ bool TableReader::NextCells() {
   joined_lines_ = line;
   while (open_quote_ && joined_lines_.size() < LineReader::kLongestLine && lines_.Next(line)) {
     absl::StrAppend(&joined_lines_, " ", line);
-    if (std::ranges::count(line, '"') % 2 == 1 || line.contains(absl::StrCat("\"", std::string_view(&separator_, 1)))) {
-      Split(joined_lines_);
-    }
+    // What a line does to the open quote does not depend on the lines before it.
+    Split(absl::StrCat("\"", line));
   }
+  Split(joined_lines_);
   if (open_quote_) status_ = BadInput("line ", first, ": a quote is never closed");
   return !open_quote_;
 }
@@ -167,15 +149,8 @@ std::string_view TableReader::Text(int column) const {
 
 absl::StatusOr<int64_t> TableReader::Integer(int column, int64_t min, int64_t max) const {
   const std::string_view text = Text(column);
-  int64_t value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  bool whole = error == std::errc() && end == text.data() + text.size();
-  if (!whole && !MayGroupThousands(text, '.') && !MayGroupThousands(text, ',')) {
-    const std::optional<double> real = ParseReal(text, separator_);
-    whole = real && std::abs(*real) <= 0x1p53 && *real == std::floor(*real);
-    if (whole) value = static_cast<int64_t>(*real);
-  }
-  if (whole && value >= min && value <= max) return value;
+  const std::optional<absl::int128> whole = ParseWhole(text, separator_);
+  if (whole && *whole >= min && *whole <= max) return static_cast<int64_t>(*whole);
   return lines_.Error(columns_[column].name, ": expected a whole number from ", min, " to ", max,
                       whole || text.empty() ? "" : " in plain digits", ", not ",
                       text.empty() ? "an empty cell" : Quoted(text));

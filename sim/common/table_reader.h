@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "sim/common/cells.h"
 #include "sim/common/line_reader.h"
 
 namespace simyard::sim {
@@ -17,6 +18,7 @@ class TableReader {
   struct Column {
     std::string_view name;
     bool required = true;
+    std::string_view other_name;
   };
   enum class Header { kRequired, kOptional };
 
@@ -40,9 +42,10 @@ class TableReader {
   bool FindHeader();
   bool TakeAsHeader();
   bool TakeAsFirstRow();
+  bool IsDamagedFirstRow() const;
   bool IsBlank() const;
   bool IsComment(std::string_view line) const;
-  void Split(std::string_view line);
+  void Split(std::string_view line) { open_quote_ = !SplitCells(line, separator_, cells_); }
 
   LineReader lines_;
   std::vector<Column> columns_;

@@ -42,7 +42,7 @@ FftShape ShapeOf(const Fft& fft) {
 
 absl::Status ReadSamples(std::istream& in, const FftShape& shape,
                          absl::FunctionRef<absl::Status(int64_t, Sample)> take) {
-  TableReader table(in, {{"re"}, {"im"}}, TableReader::Header::kOptional);
+  TableReader table(in, {{"re", true, "real"}, {"im", true, "imag"}}, TableReader::Header::kOptional);
   const int64_t expected = shape.points * shape.batch;
   const std::string need = absl::StrCat("esca.fft.points", shape.batch > 1 ? " times batch" : "", " is ", expected);
   const auto part = [&](int column) -> absl::StatusOr<double> {

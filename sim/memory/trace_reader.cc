@@ -1,15 +1,19 @@
 #include "sim/memory/trace_reader.h"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "base/text.h"
+#include "sim/common/cells.h"
 
 namespace simyard::sim::memory {
 namespace {
 
-constexpr std::string_view kSeparators = " \t,;";
+constexpr std::string_view kSeparators = " \t,;|\"";
+constexpr int kMostTitles = 20;
 
 std::string_view TakeWord(std::string_view& text) {
   text.remove_prefix(std::min(text.find_first_not_of(kSeparators), text.size()));
@@ -77,6 +81,19 @@ bool IsAnyOf(std::string_view word, std::initializer_list<std::string_view> name
   return false;
 }
 
+bool IsWrite(std::string_view word) { return IsAnyOf(word, {"WRITE", "P_MEM_WR", "BOFF"}); }
+bool IsRead(std::string_view word) { return IsAnyOf(word, {"READ", "P_MEM_RD", "P_FETCH", "IFETCH"}); }
+
+// A title or a header has no part of a request where a request would, so that a damaged request is never taken for one.
+// Nor is a header that puts the address last, since a cycle would pass for an address.
+bool IsTitle(std::string_view first, std::string_view rest) {
+  const std::string_view second = TakeWord(rest), third = TakeWord(rest);
+  if (absl::ascii_isdigit(first[0]) || IsAnyOf(first, {"LD", "ST"}) || IsRead(second) || IsWrite(second)) return false;
+  const std::string_view last = third.empty() ? second : third;
+  const bool is_longer = !TakeWord(rest).empty();
+  return is_longer || last.empty() || !(absl::ascii_isdigit(last[0]) || absl::StartsWithIgnoreCase(third, "addr"));
+}
+
 }  // namespace
 
 absl::Status TraceReader::ParseAnyForm(std::string_view first, std::string_view rest, TraceRecord& record) const {
@@ -91,14 +108,18 @@ absl::Status TraceReader::ParseAnyForm(std::string_view first, std::string_view 
     if (!ParseNumber(first, 16, record.address)) {
       return lines_.Error("unknown word ", Quoted(first), ": expected a 64-bit hexadecimal address, LD or ST");
     }
-    record.write = IsAnyOf(second, {"WRITE", "P_MEM_WR", "BOFF"});
-    if (!record.write && !IsAnyOf(second, {"READ", "P_MEM_RD", "P_FETCH", "IFETCH"})) {
+    record.write = IsWrite(second);
+    if (!record.write && !IsRead(second)) {
       return lines_.Error(second.empty() ? "the line ends early" : "unknown word " + Quoted(second),
                           ": expected READ or WRITE");
     }
     const std::string_view third = TakeWord(rest);
     uint64_t cycle = 0;
-    if (!ParseNumber(third, 10, cycle) || cycle > INT64_MAX) {
+    if (!ParseNumber(third, 10, cycle)) {
+      const absl::int128 whole = ParseWhole(third, ',').value_or(-1);
+      cycle = whole < 0 ? UINT64_MAX : static_cast<uint64_t>(whole);
+    }
+    if (cycle > INT64_MAX) {
       return lines_.Error("expected a cycle, as a whole number from 0, not ", Quoted(third));
     }
     record.cycle = cycle;
@@ -112,9 +133,15 @@ bool TraceReader::Next(TraceRecord& record) {
   for (std::string_view line; lines_.Next(line);) {
     if (!ParseUsualForm(line, record)) {
       const std::string_view first = TakeWord(line);
-      if (first.empty() || first.starts_with('#')) continue;
+      if (first.empty() || first.starts_with('#') || first.starts_with("//")) continue;
       status_ = ParseAnyForm(first, line, record);
-      if (!status_.ok()) return false;
+      if (!status_.ok()) {
+        if (timed_.has_value() || !IsTitle(first, line)) return false;
+        first_title_.Update(status_);
+        if (++titles_ <= kMostTitles) continue;
+        status_ = first_title_;
+        return false;
+      }
     }
     if (!timed_) timed_ = record.cycle.has_value();
     if (*timed_ == record.cycle.has_value()) return true;
@@ -122,7 +149,7 @@ bool TraceReader::Next(TraceRecord& record) {
     return false;
   }
   status_ = lines_.status();
-  if (status_.ok() && !timed_) status_ = BadInput("the trace has no requests");
+  if (status_.ok() && !timed_) status_ = titles_ > 0 ? first_title_ : BadInput("the trace has no requests");
   return false;
 }
 

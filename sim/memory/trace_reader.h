@@ -17,7 +17,7 @@ struct TraceRecord {
 };
 
 // Streams DRAMsim3's lines, `HEX_ADDRESS READ|WRITE CYCLE`, or Ramulator's, `LD|ST ADDRESS`. Letter case is free,
-// blanks, commas or semicolons part the words, and empty lines and # comments are passed over.
+// blanks, commas, semicolons or bars part the words, and empty lines, comments and titles at the top are passed over.
 class TraceReader {
  public:
   explicit TraceReader(std::istream& in) : lines_(in) {}
@@ -33,6 +33,8 @@ class TraceReader {
 
   LineReader lines_;
   std::optional<bool> timed_;  // Which format the first request had.
+  int titles_ = 0;
+  absl::Status first_title_;  // Why it is not a request.
   absl::Status status_;
 };
 

@@ -4,6 +4,7 @@
 #include <istream>
 #include <optional>
 
+#include "base/plain_text.h"
 #include "base/status.h"
 #include "sim/ndp/number_rows.h"
 
@@ -45,6 +46,9 @@ absl::Status ReadEdgeList(NumberRows& rows, uint64_t capacity, GraphBuilder& gra
   if (!from || !to) {
     from = rows.has_index();
     to = *from + 1;
+  } else if (rows.width() == rows.header_width() + 1) {
+    // R's write.table starts each row with a name, and others end it with a weight.
+    return rows.lines().Error("the row has one cell more than the header; name every column");
   }
   do {
     ASSIGN_OR_RETURN(const uint64_t source, rows.Number(*from));
@@ -86,7 +90,7 @@ absl::Status AppendText(std::istream& in, uint64_t capacity, Dataset& dataset) {
   if (document.starts_with("\xff\xfe") || document.starts_with("\xfe\xff")) {
     return BadInput("the text is UTF-16; save it as UTF-8");
   }
-  if (document.starts_with("\x1f\x8b")) return BadInput("the file is compressed; unpack it with gunzip");
+  RETURN_IF_ERROR(CheckNotPacked(document));
   dataset.documents.push_back({start, document.starts_with("\xef\xbb\xbf") ? 3U : 0U});
   text.erase(start, dataset.documents.back().skipped);
   if (text.size() > start && text.back() != '\n') text += '\n';

@@ -46,11 +46,11 @@ absl::StatusOr<std::string> ChooseClang(const std::string& wanted, const std::st
       return clang;
     }
   }
-  return absl::FailedPreconditionError(absl::StrCat(
-      "a kernel needs Clang ", kOldestClang, " or later with lld and the RISC-V target, and ",
-      wanted.empty() ? "there is none on PATH" : Quoted(wanted) + " is not one",
-      ". Install it with `apt install clang-19 lld-19`, `dnf install clang lld` or, without root, "
-      "`conda install -c conda-forge clang lld`; or name one with --clang"));
+  return absl::FailedPreconditionError(
+      absl::StrCat("a kernel needs Clang ", kOldestClang, " or later with lld and the RISC-V target, and ",
+                   wanted.empty() ? "there is none on PATH" : Quoted(wanted) + " is not one",
+                   ". Install it with `apt install clang-19 lld-19`, `dnf install clang lld` or, without root, "
+                   "`conda install -c conda-forge clang lld`; or name one with --clang"));
 }
 
 }  // namespace

@@ -1,18 +1,17 @@
 #include "sim/ndp/number_rows.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "base/text.h"
+#include "sim/common/cells.h"
 
 namespace simyard::sim::ndp {
 namespace {
 
 constexpr int kMostTitles = 20;
 
-bool IsBlank(char c) { return c == ' ' || c == '\t'; }
 bool IsDigits(std::string_view cell) { return !cell.empty() && std::ranges::all_of(cell, absl::ascii_isdigit); }
 
 // A spreadsheet's errors start with # too.
@@ -24,32 +23,24 @@ bool IsComment(std::string_view text) {
 
 // A line that starts with a number is parted by what follows the number.
 char MarkOf(std::string_view line) {
-  if (const size_t after = line.find_first_not_of("0123456789.+-\" \t"); after != 0 && !line.starts_with('"')) {
-    return after < line.size() && std::string_view(",;|").contains(line[after]) ? line[after] : 0;
+  if (line.find_first_of("0123456789.+-") == 0) {
+    const size_t after = line.find_first_not_of("0123456789.+-eE\" \t");
+    return after < line.size() && std::string_view(",;|").contains(line[after]) ? line[after] : ' ';
   }
   for (const char mark : {';', '|', ','}) {
     if (line.contains(mark)) return mark;
   }
-  return 0;
+  return ' ';
 }
 
 }  // namespace
 
 void NumberRows::Split(std::string_view line) {
-  cells_.clear();
-  for (const char *at = line.begin(), *const end = line.end(); at != end;) {
-    while (at != end && IsBlank(*at)) ++at;
-    if (at == end || IsComment({at, end})) break;
-    const char* const start = at;
-    for (bool quoted = false; at != end && (quoted || (mark_ != 0 ? *at != mark_ : !IsBlank(*at))); ++at) {
-      quoted ^= *at == '"';
-    }
-    const bool in_quotes = at - start >= 2 && *start == '"' && at[-1] == '"';
-    cells_.push_back(absl::StripAsciiWhitespace({start + in_quotes, at - in_quotes}));
-    if (at == end) break;
-    ++at;
-    if (at == end && mark_ != 0) cells_.emplace_back();
-  }
+  SplitCells(line, mark_, cells_);
+  const auto starts_comment = [&](std::string_view cell) {
+    return !cell.empty() && cell[0] < '0' && IsComment(cell) && (cell.data() == line.data() || cell.data()[-1] != '"');
+  };
+  cells_.erase(std::ranges::find_if(cells_, starts_comment), cells_.end());
   written_cells_ = cells_.size();
   while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
 }
@@ -58,7 +49,7 @@ void NumberRows::Split(std::string_view line) {
 bool NumberRows::IsRow() const {
   if (cells_[0].empty()) return !header_.empty();
   if (absl::ascii_isdigit(cells_[0][0]) || cells_[0][0] == '-' || cells_[0][0] == '+') return true;
-  return (mark_ != 0 || cells_.size() == 2) && std::ranges::any_of(cells_, IsDigits);
+  return (mark_ != ' ' || cells_.size() == 2) && std::ranges::any_of(cells_, IsDigits);
 }
 
 bool NumberRows::FindFirstRow() {
@@ -76,7 +67,7 @@ bool NumberRows::FindFirstRow() {
       ++titles;
       continue;
     }
-    most_cells_ = mark_ == 0 ? SIZE_MAX : std::max(written_cells_, header_.size());
+    most_cells_ = mark_ == ' ' ? cells_.size() : std::max(written_cells_, header_.size());
     if (header_.empty()) {
       // SNAP puts its header in a comment.
       const size_t width = cells_.size();
@@ -99,6 +90,8 @@ bool NumberRows::Next() {
     Split(line);
     if (cells_.empty()) continue;
     if (cells_.size() <= most_cells_) return true;
+    // Between blanks, a label or NetworkX's attributes may take any number of words.
+    if (mark_ == ' ' && !std::ranges::all_of(cells_, IsDigits)) return true;
     status_ = lines_.Error("the row has more cells than the first; write numbers with no thousands separators");
     break;
   }
@@ -107,11 +100,9 @@ bool NumberRows::Next() {
 
 absl::StatusOr<uint64_t> NumberRows::Number(size_t column) const {
   const std::string_view cell = column < cells_.size() ? cells_[column] : "";
-  const std::string_view digits = cell.substr(cell.starts_with('+'));
-  uint64_t value = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
-  const std::string_view rest(end, digits.end());
-  if (error == std::errc() && (rest.empty() || rest == ".0" || rest == ".00")) return value;
+  std::optional<absl::int128> value = ParseWhole(cell, mark_);
+  if (!value) value = ParseWhole(absl::StripAsciiWhitespace(cell.substr(0, cell.find(" #"))), mark_);
+  if (value >= 0) return static_cast<uint64_t>(*value);
   return lines_.Error("expected a whole number in column ", column + 1, ", not ",
                       cell.empty() ? "nothing" : Quoted(cell),
                       "; write it in plain digits, from 0 to 18446744073709551615");

@@ -31,6 +31,7 @@ class NumberRows {
   // Whether the first column is a row number with no name, as pandas and R write one.
   bool has_index() const { return header_.size() > 1 && header_[0].empty(); }
 
+  size_t header_width() const { return header_.size(); }
   size_t width() const { return cells_.size(); }
   // Of a Matrix Market file, in lower case; otherwise empty.
   const std::string& banner() const { return banner_; }
@@ -45,7 +46,7 @@ class NumberRows {
   std::vector<std::string_view> cells_;  // Without empty ones at the end.
   size_t written_cells_ = 0;             // With them.
   size_t most_cells_ = 0;                // 0 before the first row.
-  char mark_ = 0;                        // 0 for blanks.
+  char mark_ = ' ';
   std::vector<std::string> header_;
   std::string banner_;
   absl::Status status_;

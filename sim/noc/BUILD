@@ -1,6 +1,7 @@
 package(default_visibility = [
     "//bench:__subpackages__",
     "//sim:__subpackages__",
+    "//tests/fuzz:__pkg__",
 ])
 
 # The routers alone, for any engine to send packets through.

@@ -54,9 +54,13 @@ class WaitReader {
 }  // namespace
 
 absl::StatusOr<Trace> ReadTrace(std::istream& in, int nodes) {
-  TableReader table(
-      in,
-      {{"cycle"}, {"source"}, {"destination"}, {"flits"}, {"id", false}, {"waits_for", false}, {"wait_cycles", false}});
+  TableReader table(in, {{"cycle"},
+                         {"source", true, "src"},
+                         {"destination", true, "dst"},
+                         {"flits"},
+                         {"id", false},
+                         {"waits_for", false},
+                         {"wait_cycles", false}});
   Trace trace;
   WaitReader waits;
   while (table.NextRow()) {

@@ -3,6 +3,7 @@
 #include <gelf.h>
 
 #include <algorithm>
+#include <cstring>
 #include <istream>
 #include <memory>
 
@@ -17,6 +18,7 @@ namespace {
 using memory::GuestMemory;
 
 constexpr size_t kLargestFile = 256 << 20;
+constexpr size_t kLongestSectionName = 64;
 constexpr uint64_t kHighestAddress = uint64_t{1} << 48;
 
 std::string MachineName(int machine) {
@@ -78,25 +80,39 @@ absl::Status ReadSegments(const std::string& file, Elf* elf, const GElf_Ehdr& he
   return executable.segments.empty() ? BadInput("the ELF file has nothing to load") : absl::OkStatus();
 }
 
-void ReadSections(Elf* elf, size_t names, Executable& executable) {
+// Any number of symbols may share one long name, so what is copied of the names is kept within `budget`.
+void ReadSymbols(Elf* elf, Elf_Data* table, size_t names, size_t budget, Executable& executable) {
+  GElf_Sym symbol;
+  for (int i = 0; gelf_getsym(table, i, &symbol) != nullptr; ++i) {
+    const char* name = elf_strptr(elf, names, symbol.st_name);
+    // Names that start with $ or . are the assembler's own.
+    if (name == nullptr || name[0] == '\0' || name[0] == '$' || name[0] == '.' || symbol.st_shndx == SHN_UNDEF)
+      continue;
+    const int type = GELF_ST_TYPE(symbol.st_info);
+    executable.symbols.push_back({symbol.st_value, symbol.st_size,
+                                  (type == STT_FUNC || type == STT_NOTYPE) && symbol.st_shndx != SHN_ABS,
+                                  std::string(name, strnlen(name, budget))});
+    budget -= executable.symbols.back().name.size();
+  }
+}
+
+// Sections do not overlap, unless the file is damaged; then the later ones are left out.
+void ReadSections(Elf* elf, size_t names, size_t file_bytes, Executable& executable) {
+  size_t unread = file_bytes;
   for (Elf_Scn* section = elf_nextscn(elf, nullptr); section != nullptr; section = elf_nextscn(elf, section)) {
     GElf_Shdr header;
-    Elf_Data* table = elf_getdata(section, nullptr);
-    if (gelf_getshdr(section, &header) == nullptr || table == nullptr || table->d_buf == nullptr) continue;
+    if (gelf_getshdr(section, &header) == nullptr || header.sh_size > unread) continue;
     const char* title = elf_strptr(elf, names, header.sh_name);
-    if (title != nullptr && std::string_view(title).starts_with(".simyard")) {
-      executable.own_sections[title].assign(static_cast<const char*>(table->d_buf), table->d_size);
-    }
-    if (header.sh_type != SHT_SYMTAB) continue;
-    GElf_Sym symbol;
-    for (int i = 0; gelf_getsym(table, i, &symbol) != nullptr; ++i) {
-      const char* name = elf_strptr(elf, header.sh_link, symbol.st_name);
-      // Names that start with $ or . are the assembler's own.
-      if (name == nullptr || name[0] == '\0' || name[0] == '$' || name[0] == '.' || symbol.st_shndx == SHN_UNDEF)
-        continue;
-      const int type = GELF_ST_TYPE(symbol.st_info);
-      executable.symbols.push_back({symbol.st_value, symbol.st_size,
-                                    (type == STT_FUNC || type == STT_NOTYPE) && symbol.st_shndx != SHN_ABS, name});
+    const std::string_view name = title == nullptr ? "" : std::string_view(title, strnlen(title, kLongestSectionName));
+    const bool has_symbols = header.sh_type == SHT_SYMTAB && executable.symbols.empty();
+    if (!has_symbols && !name.starts_with(".simyard")) continue;
+    unread -= header.sh_size;
+    Elf_Data* data = elf_getdata(section, nullptr);
+    if (data == nullptr || data->d_buf == nullptr) continue;
+    if (has_symbols) {
+      ReadSymbols(elf, data, header.sh_link, 2 * file_bytes, executable);
+    } else {
+      executable.own_sections[std::string(name)].assign(static_cast<const char*>(data->d_buf), data->d_size);
     }
   }
 }
@@ -117,7 +133,7 @@ absl::StatusOr<Executable> Executable::Parse(std::string file, bool relocates_it
 
   Executable executable = {.entry = header.e_entry, .header_count = header.e_phnum};
   RETURN_IF_ERROR(ReadSegments(file, elf.get(), header, executable));
-  ReadSections(elf.get(), header.e_shstrndx, executable);
+  ReadSections(elf.get(), header.e_shstrndx, file.size(), executable);
   return executable;
 }
 

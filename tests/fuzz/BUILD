@@ -1,0 +1,38 @@
+package(default_testonly = True)
+
+cc_library(
+    name = "targets",
+    srcs = [
+        "guests.cc",
+        "parsers.cc",
+        "targets.cc",
+    ],
+    hdrs = ["targets.h"],
+    deps = [
+        "//client:spec",
+        "//sim/common:memory_job",
+        "//sim/esca:debugger",
+        "//sim/ndp",
+        "//sim/noc",
+    ],
+    alwayslink = True,
+)
+
+# tools/fuzz builds and runs it.
+cc_binary(
+    name = "fuzzer",
+    linkopts = ["-fsanitize=fuzzer"],
+    tags = ["manual"],
+    deps = [":targets"],
+)
+
+cc_test(
+    name = "replay_test",
+    size = "small",
+    srcs = ["replay_test.cc"],
+    data = glob(["cases/**"]),
+    deps = [
+        ":targets",
+        "//base:testing",
+    ],
+)

@@ -1,0 +1,135 @@
+#include <algorithm>
+#include <cmath>
+#include <spanstream>
+#include <sstream>
+
+#include "absl/log/check.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "base/file.h"
+#include "base/status.h"
+#include "client/booksim/import.h"
+#include "client/spec/plan.h"
+#include "client/spec/yaml.h"
+#include "proto/quantity.h"
+#include "rpc/protocol.h"
+#include "sim/esca/disassembler.h"
+#include "sim/esca/object_file.h"
+#include "sim/ndp/dataset.h"
+#include "sim/riscv/elf.h"
+#include "sim/riscv/linux_process.h"
+#include "tests/fuzz/targets.h"
+
+namespace simyard::fuzz {
+namespace {
+
+namespace esca = sim::esca;
+
+// Whether the text may hold a range that is within the limit, but too long to plan many times a second.
+bool HasLongRange(const client::YamlNode& node) {
+  if (const client::YamlNode* step = node.Find("step"); step && node.Find("from") && node.Find("to")) {
+    for (int unit = Unit_MIN; unit <= Unit_MAX; ++unit) {
+      const auto value = [&](std::string_view key) {
+        const absl::StatusOr<Decimal> number = ParseQuantity(node.Find(key)->text, static_cast<Unit>(unit));
+        return number.ok() ? number->ToDouble() : NAN;
+      };
+      const double count = (value("to") - value("from")) / value("step");
+      if (count > 20 && count <= rpc::kMostPoints) return true;
+    }
+  }
+  return std::ranges::any_of(node.items, [](const auto& item) { return HasLongRange(*item); }) ||
+         std::ranges::any_of(node.entries, [](const auto& entry) { return HasLongRange(*entry.value); });
+}
+
+absl::Status Plan(std::string_view text, std::span<const std::string> overrides) {
+  ASSIGN_OR_RETURN(const File file, File::Anonymous());
+  RETURN_IF_ERROR(file.Write(text));
+  ASSIGN_OR_RETURN(const client::Plan plan, client::PlanSpec(file.ProcessPath(), overrides));
+  CHECK_GT(plan.points, 0);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<esca::Program> Load(std::string_view bytes) {
+  std::ispanstream in(bytes);
+  return esca::LoadProgram(in);
+}
+
+}  // namespace
+
+// A spec, then any number of lines "--set PATH=VALUE".
+absl::Status Spec(std::string_view input) {
+  if (input.contains('/')) return BadInput("a path could lead to any file of this machine");
+  std::vector<std::string> parts = absl::StrSplit(input, "\n--set ");
+  ASSIGN_OR_RETURN(const auto documents, client::ParseYaml(parts[0], "spec"));
+  if (std::ranges::any_of(documents, [](const auto& document) { return HasLongRange(*document); }))
+    return BadInput("too slow to fuzz");
+  return Plan(parts[0], std::span(parts).subspan(1));
+}
+
+// What is read is written so that it reads back the same.
+absl::Status Quantity(std::string_view input) {
+  absl::Status verdict = BadInput("it is a quantity in no unit");
+  for (int number = Unit_MIN; number <= Unit_MAX; ++number) {
+    const auto unit = static_cast<Unit>(number);
+    const absl::StatusOr<Decimal> value = ParseQuantity(input, unit);
+    if (!value.ok()) continue;
+    verdict = absl::OkStatus();
+    // No key's range reaches further.
+    if (const double size = std::abs(value->ToDouble()); size > 1e20) continue;
+    const std::string text = FormatQuantity(*value, unit);
+    const absl::StatusOr<Decimal> again = ParseQuantity(text, unit);
+    CHECK(again.ok() && *again == *value) << text;
+  }
+  return verdict;
+}
+
+// What is imported is one YAML document.
+absl::Status Booksim(std::string_view input) {
+  ASSIGN_OR_RETURN(const client::BooksimImport imported, client::ImportBooksim(input, "config", {}));
+  const auto documents = client::ParseYaml(imported.spec, "imported");
+  CHECK(documents.ok() && documents->size() == 1) << documents.status() << "\n" << imported.spec;
+  return Plan(imported.spec, {});
+}
+
+// As an edge list or a Matrix Market file, and as a list of keys.
+absl::Status NumberLists(std::string_view input) {
+  sim::ndp::Dataset graph, keys;
+  std::ispanstream as_graph(input), as_keys(input);
+  absl::Status verdict = ReadGraph(as_graph, 1 << 20, graph);
+  for (const auto& [from, to] : graph.edges) CHECK_LT(std::max(from, to), graph.node_numbers.size());
+  return ReadNumbers(as_keys, 1 << 20, keys).ok() ? absl::OkStatus() : verdict;
+}
+
+absl::Status Elf(std::string_view input) {
+  ASSIGN_OR_RETURN(const auto executable, sim::riscv::Executable::Parse(std::string(input)));
+  CHECK(executable.Place(executable.entry).starts_with("pc "));
+  return sim::riscv::LoadIntoMemory(executable, 1 << 20).status();
+}
+
+// A program's object file and its disassembly both give the program again.
+absl::Status Assembly(std::string_view input) {
+  ASSIGN_OR_RETURN(const esca::Program program, Load(input));
+  const std::string object = esca::EncodeObject(program);
+  CHECK_OK(Load(object));
+  CHECK(esca::EncodeObject(*Load(object)) == object);
+  const std::string source = esca::Disassembler(program).Source();
+  const absl::StatusOr<esca::Program> again = Load(source);
+  CHECK_OK(again) << source;
+  CHECK(again->data == program.data && again->code.size() == program.code.size()) << source;
+  CHECK_EQ(esca::Disassembler(*again).Source(), source);
+  return absl::OkStatus();
+}
+
+// What follows an object file's signature and version.
+absl::Status ObjectFile(std::string_view input) {
+  std::string object = esca::EncodeObject(*Load("halt"));
+  object.resize(std::find_if(object.begin() + 5, object.end(), [](char byte) { return byte >= 0; }) + 1 -
+                object.begin());
+  object += input;
+  ASSIGN_OR_RETURN(const esca::Program program, Load(object));
+  CHECK(!esca::Disassembler(program).Source().empty());
+  return EscaProgram(object);
+}
+
+}  // namespace simyard::fuzz
