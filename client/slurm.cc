@@ -44,15 +44,15 @@ absl::StatusOr<Path> Snapshot(const Path& file, const Path& directory, std::stri
   return directory / name;
 }
 
-// The loaded libraries that came with the binary. They are in one directory, the archive's or the toolchain's.
+// Those of the archive, in lib/ beside the binary's bin/. A checkout's binary has none: it finds the toolchain's by
+// path.
 std::vector<Path> OwnLibraries() {
-  const auto directory_of = [](const Path& library) { return library.lexically_normal().parent_path(); };
+  std::error_code error;
+  const Path own = std::filesystem::read_symlink("/proc/self/exe", error).parent_path().parent_path() / "lib";
   std::vector<Path> libraries;
-  for (const link_map* loaded = _r_debug.r_map; loaded != nullptr; loaded = loaded->l_next)
-    libraries.emplace_back(loaded->l_name);
-  const Path own = directory_of(*std::ranges::find_if(
-      libraries, [](const Path& library) { return library.filename().string().starts_with("libgrpc"); }));
-  std::erase_if(libraries, [&](const Path& library) { return directory_of(library) != own; });
+  for (const link_map* loaded = _r_debug.r_map; loaded != nullptr; loaded = loaded->l_next) {
+    if (Path(loaded->l_name).lexically_normal().parent_path() == own) libraries.emplace_back(loaded->l_name);
+  }
   return libraries;
 }
 
@@ -97,12 +97,11 @@ absl::Status SubmitToSlurm(const SlurmWorkers& workers) {
 
   // The worker leaves by itself shortly before the limit, so that it can tell a job that never fits from bad luck.
   const absl::Duration margin = std::min(workers.time_limit / 10, absl::Minutes(1));
-  // A binary from a checkout looks for its libraries in the toolchain first, which the nodes need not see.
-  std::string command = absl::StrCat("LD_LIBRARY_PATH='$ORIGIN/../lib' exec ", ShellWord(binary), " worker --access ",
-                                     ShellWord(access_file), " --slots ", workers.slots,
-                                     " --name \"slurm-${SLURM_ARRAY_JOB_ID}_${SLURM_ARRAY_TASK_ID}\" --leave-after ",
-                                     absl::FormatDuration(workers.time_limit - margin), " --leave-when-idle ",
-                                     absl::FormatDuration(workers.leave_when_idle));
+  std::string command =
+      absl::StrCat("exec ", ShellWord(binary), " worker --access ", ShellWord(access_file), " --slots ", workers.slots,
+                   " --name \"slurm-${SLURM_ARRAY_JOB_ID}_${SLURM_ARRAY_TASK_ID}\" --leave-after ",
+                   absl::FormatDuration(workers.time_limit - margin), " --leave-when-idle ",
+                   absl::FormatDuration(workers.leave_when_idle));
   std::vector<std::string> sbatch = {"sbatch",
                                      "--parsable",
                                      "--job-name=simyard-worker",

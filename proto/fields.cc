@@ -12,6 +12,7 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "proto/quantity.h"
+#include "utf8_validity.h"
 
 namespace simyard {
 namespace {
@@ -124,7 +125,9 @@ absl::StatusOr<Scalar> ParseScalar(const FieldDescriptor& field, std::string_vie
   if (absl::StripAsciiWhitespace(text).empty()) return BadInput("the value is empty: expected ", DescribeValues(field));
   switch (field.cpp_type()) {
     case FieldDescriptor::CPPTYPE_STRING:
-      return Scalar(std::string(text));
+      // Only a path may be any bytes: a file's hash takes its place.
+      if (ParameterOf(field).input_file() || utf8_range::IsStructurallyValid(text)) return Scalar(std::string(text));
+      return BadInput("the text is not UTF-8; save the spec as UTF-8");
     case FieldDescriptor::CPPTYPE_BOOL:
       if (bool value = false; absl::SimpleAtob(text, &value)) return Scalar(value);
       return BadInput("expected true or false, not ", Quoted(text));

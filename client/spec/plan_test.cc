@@ -190,6 +190,7 @@ TEST(Limit, OfPointsAndOfSize) {
   EXPECT_ERROR(PlanOf("noc: {}\nsweep: {matrix: {seed: {from: 1, to: 1000, step: 1}, noc.traffic.packet_flits: {from: "
                       "1, to: 1001, step: 1}}}"),
                "1001000 points");
+  EXPECT_ERROR(PlanOf("ndp: {program: {arguments: caf\xe9}}"), "not UTF-8");
   EXPECT_ERROR(PlanOf("noc: {}\n#" + std::string(kMostSpecBytes, 'x')), "larger than the limit of 4096 KiB");
 }
 

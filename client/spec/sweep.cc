@@ -142,6 +142,8 @@ class SweepParser {
       return BadInput("expected a list of values such as [1, 2], or a range such as {from: 1, to: 8, step: 1}");
     }
     ASSIGN_OR_RETURN(std::vector<std::string> texts, ExpandRange(*entry.value, ParameterOf(*slot.field).unit()));
+    if ((range_values_ += std::ssize(texts)) > kMostYamlValues)
+      return BadInput("the limit is ", kMostYamlValues, " values in a sweep's ranges; split it");
     std::vector<YamlNode::Pointer> values;
     values.reserve(texts.size());
     for (std::string& text : texts)
@@ -203,6 +205,7 @@ class SweepParser {
 
   const Draft& base_;
   SweepMatrix result_;
+  int64_t range_values_ = 0;
   absl::flat_hash_map<std::string, Slot> slots_;
   std::vector<std::pair<std::string, size_t>> matrix_keys_;
 };

@@ -9,6 +9,9 @@
 
 namespace simyard::sim {
 
+// The line that pandas writes for a missing value in a table of one column. It is not an empty row.
+inline constexpr std::string_view kMissingValue = R"("")";
+
 // Replaces `cells` with those of the line, without their quotes and the blanks around them. The separator ' ' stands
 // for any run of spaces and tabs. False if the line ends within a quote.
 bool SplitCells(std::string_view line, char separator, std::vector<std::string_view>& cells);

@@ -93,6 +93,7 @@ TEST(TableReader, NamesTheCauseOfWhatItCannotRead) {
   EXPECT_ERROR(ReadPairs("count;size\n1.000;2\n"), "line 2: count: expected a whole number");
   EXPECT_ERROR(ReadPairs("count;size\n1;2,500\n"), "ambiguous");
   EXPECT_ERROR(ReadPairs("count,size\n#DIV/0!,2\n"), "line 2: count");
+  EXPECT_ERROR(ReadPairs("count,size\n\"\"\n"), "an empty cell");
   EXPECT_ERROR(ReadPairs("count,size\n1\n"), "an empty cell");
   EXPECT_ERROR(ReadPairs("count,size\n1,nan\n"), "finite");
   EXPECT_ERROR(ReadPairs("count,size,note\n1,2,\"open\n3,4,x\n"), "line 2: a quote is never closed");

@@ -19,8 +19,6 @@ constexpr int kMostLinesAboveHeader = 1000;
 TableReader::TableReader(std::istream& in, std::vector<Column> columns, Header header)
     : lines_(in), columns_(std::move(columns)), header_(header), positions_(columns_.size(), -1) {}
 
-bool TableReader::IsBlank() const { return std::ranges::all_of(cells_, &std::string_view::empty); }
-
 bool TableReader::TakeAsHeader() {
   // A header may be commented out, as NumPy writes it.
   if (cells_[0].starts_with('#')) {
@@ -112,7 +110,8 @@ bool TableReader::NextCells() {
   do {
     if (!lines_.Next(line)) return false;
     Split(line);
-  } while (IsComment(line));
+  } while (IsComment(line) ||
+           (!open_quote_ && line != kMissingValue && std::ranges::all_of(cells_, &std::string_view::empty)));
   if (!open_quote_) return true;
 
   // A quoted cell may span lines.
@@ -131,9 +130,7 @@ bool TableReader::NextCells() {
 bool TableReader::NextRow() {
   if (!status_.ok() || (separator_ == 0 && !FindHeader())) return false;
   if (std::exchange(first_row_waits_, false)) return true;
-  do {
-    if (!NextCells()) return false;
-  } while (IsBlank());
+  if (!NextCells()) return false;
   while (cells_.size() > width_ && cells_.back().empty()) cells_.pop_back();
   if (cells_.size() > width_) {
     status_ = lines_.Error("the row has ", cells_.size(), " cells and the table ", width_,

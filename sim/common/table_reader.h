@@ -18,7 +18,7 @@ class TableReader {
   struct Column {
     std::string_view name;
     bool required = true;
-    std::string_view other_name;
+    std::string_view other_name = "";
   };
   enum class Header { kRequired, kOptional };
 
@@ -43,7 +43,6 @@ class TableReader {
   bool TakeAsHeader();
   bool TakeAsFirstRow();
   bool IsDamagedFirstRow() const;
-  bool IsBlank() const;
   bool IsComment(std::string_view line) const;
   void Split(std::string_view line) { open_quote_ = !SplitCells(line, separator_, cells_); }
 

@@ -147,7 +147,8 @@ absl::StatusOr<int64_t> Tokens::Binary(int least_precedence, int depth) {
 
 absl::StatusOr<int64_t> Tokens::Term(int depth) {
   const int place = column();
-  if (depth > kDeepestExpression) return ErrorAt(place, "the expression is nested too deeply");
+  if (depth > kDeepestExpression)
+    return ErrorAt(place, "the expression is nested too deeply: the limit is ", kDeepestExpression, " levels");
   if (Take("+")) return Term(depth + 1);
   if (Take("-")) {
     ASSIGN_OR_RETURN(const int64_t value, Term(depth + 1));

@@ -106,7 +106,8 @@ absl::Status TraceReader::ParseAnyForm(std::string_view first, std::string_view 
     }
   } else {
     if (!ParseNumber(first, 16, record.address)) {
-      return lines_.Error("unknown word ", Quoted(first), ": expected a 64-bit hexadecimal address, LD or ST");
+      return lines_.Error("unknown word ", Quoted(first),
+                          ": expected a 64-bit hexadecimal address, LD or ST, in the first column");
     }
     record.write = IsWrite(second);
     if (!record.write && !IsRead(second)) {

@@ -82,8 +82,8 @@ absl::Status AppendText(std::istream& in, uint64_t capacity, Dataset& dataset) {
   std::string& text = dataset.text;
   const size_t start = text.size();
   for (char block[1 << 16]; in.read(block, sizeof block).gcount() > 0;) {
+    RETURN_IF_ERROR(CheckSize(text.size() + in.gcount(), capacity));
     text.append(block, in.gcount());
-    RETURN_IF_ERROR(CheckSize(text.size(), capacity));
   }
   if (in.bad()) return absl::DataLossError("the file could not be read");
   const std::string_view document = std::string_view(text).substr(start);
@@ -99,13 +99,19 @@ absl::Status AppendText(std::istream& in, uint64_t capacity, Dataset& dataset) {
 
 absl::Status ReadNumbers(std::istream& in, uint64_t capacity, Dataset& dataset) {
   NumberRows rows(in);
-  while (rows.Next()) {
-    if (rows.width() > 1U + rows.has_index()) {
-      return rows.lines().Error("expected one whole number on a line, with no thousands separators");
+  if (!rows.Next()) return rows.status();
+  // Other columns are passed over only beside one that is named as the keys.
+  const std::optional<size_t> named = rows.width() == rows.header_width() ? rows.Column({"key"}) : std::nullopt;
+  const size_t column = named.value_or(rows.has_index());
+  const size_t width = named ? rows.width() : column + 1;
+  do {
+    if (rows.width() > width) {
+      return rows.lines().Error(
+          "expected one whole number on a line, with no thousands separators, or a column named key");
     }
-    ASSIGN_OR_RETURN(dataset.numbers.emplace_back(), rows.Number(rows.has_index()));
+    ASSIGN_OR_RETURN(dataset.numbers.emplace_back(), rows.Number(column));
     RETURN_IF_ERROR(CheckSize(8 * dataset.numbers.size(), capacity));
-  }
+  } while (rows.Next());
   return rows.status();
 }
 

@@ -47,9 +47,17 @@ void NumberRows::Split(std::string_view line) {
 
 // A row with a damaged first cell must not pass for a title. pandas names columns 0, 1, ... after an empty cell.
 bool NumberRows::IsRow() const {
-  if (cells_[0].empty()) return !header_.empty();
+  if (cells_[0].empty()) return !header_.empty() && std::ranges::any_of(cells_, IsDigits);
   if (absl::ascii_isdigit(cells_[0][0]) || cells_[0][0] == '-' || cells_[0][0] == '+') return true;
   return (mark_ != ' ' || cells_.size() == 2) && std::ranges::any_of(cells_, IsDigits);
+}
+
+void NumberRows::TakeAsHeader(std::string_view line) {
+  std::vector<std::string_view> names;
+  SplitCells(line, mark_, names);
+  std::erase(names, "#");
+  while (!names.empty() && names.back().empty()) names.pop_back();
+  header_.assign(names.begin(), names.end());
 }
 
 bool NumberRows::FindFirstRow() {
@@ -57,29 +65,28 @@ bool NumberRows::FindFirstRow() {
   int titles = 0;
   for (std::string_view line; titles <= kMostTitles && lines_.Next(line);) {
     line = absl::StripAsciiWhitespace(line);
-    if (absl::StartsWithIgnoreCase(line, "%%MatrixMarket")) banner_ = absl::AsciiStrToLower(line);
+    if (absl::StrContainsIgnoreCase(line, "%MatrixMarket")) banner_ = absl::AsciiStrToLower(line);
     if (IsComment(line)) last_comment = line.substr(1);
     mark_ = MarkOf(line);
     Split(line);
-    if (cells_.empty()) continue;
+    if (cells_.empty() && (line != kMissingValue || header_.empty())) continue;
+    if (cells_.empty()) return true;
     if (!IsRow()) {
-      header_.assign(cells_.begin(), cells_.end());
+      TakeAsHeader(line);
       ++titles;
       continue;
     }
     most_cells_ = mark_ == ' ' ? cells_.size() : std::max(written_cells_, header_.size());
     if (header_.empty()) {
       // SNAP puts its header in a comment.
-      const size_t width = cells_.size();
-      Split(last_comment);
-      if (cells_.size() == width) header_.assign(cells_.begin(), cells_.end());
-      Split(line);
+      TakeAsHeader(last_comment);
+      if (header_.size() != cells_.size()) header_.clear();
     }
     return true;
   }
   if (titles > 1) {
-    status_ =
-        lines_.Error("no line so far starts with a number; expected whole numbers from 0, not ", Quoted(header_[0]));
+    status_ = lines_.Error("no line so far starts with a number; expected whole numbers from 0, not ",
+                           Quoted(header_.empty() ? "" : header_[0]));
   }
   return false;
 }
@@ -88,7 +95,7 @@ bool NumberRows::Next() {
   if (most_cells_ == 0) return FindFirstRow();
   for (std::string_view line; lines_.Next(line);) {
     Split(line);
-    if (cells_.empty()) continue;
+    if (cells_.empty() && line != kMissingValue) continue;
     if (cells_.size() <= most_cells_) return true;
     // Between blanks, a label or NetworkX's attributes may take any number of words.
     if (mark_ == ' ' && !std::ranges::all_of(cells_, IsDigits)) return true;

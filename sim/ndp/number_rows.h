@@ -40,6 +40,7 @@ class NumberRows {
  private:
   bool FindFirstRow();
   bool IsRow() const;
+  void TakeAsHeader(std::string_view line);
   void Split(std::string_view line);
 
   LineReader lines_;

@@ -145,9 +145,9 @@ absl::StatusOr<Executable> Executable::Read(std::istream& in) {
 absl::StatusOr<std::string> Executable::ReadBytes(std::istream& in) {
   std::string file;
   for (char block[1 << 16]; in.read(block, sizeof block).gcount() > 0;) {
+    if (file.size() + in.gcount() > kLargestFile) return BadInput("the ELF file is larger than the limit of 256 MiB");
     file.append(block, in.gcount());
     if (!file.starts_with(ELFMAG)) break;
-    if (file.size() > kLargestFile) return BadInput("the ELF file is larger than the limit of 256 MiB");
   }
   return file;
 }

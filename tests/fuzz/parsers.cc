@@ -12,6 +12,7 @@
 #include "client/booksim/import.h"
 #include "client/spec/plan.h"
 #include "client/spec/yaml.h"
+#include "proto/messages.pb.h"
 #include "proto/quantity.h"
 #include "rpc/protocol.h"
 #include "sim/esca/disassembler.h"
@@ -19,6 +20,7 @@
 #include "sim/ndp/dataset.h"
 #include "sim/riscv/elf.h"
 #include "sim/riscv/linux_process.h"
+#include "sim/run.h"
 #include "tests/fuzz/targets.h"
 
 namespace simyard::fuzz {
@@ -46,7 +48,9 @@ absl::Status Plan(std::string_view text, std::span<const std::string> overrides)
   ASSIGN_OR_RETURN(const File file, File::Anonymous());
   RETURN_IF_ERROR(file.Write(text));
   ASSIGN_OR_RETURN(const client::Plan plan, client::PlanSpec(file.ProcessPath(), overrides));
-  CHECK_GT(plan.points, 0);
+  SubmitRequest request;
+  CHECK(request.ParseFromString(plan.parts.at(0)));
+  CHECK(sim::NewSpec()->ParseFromString(request.points(0).task().spec()));
   return absl::OkStatus();
 }
 

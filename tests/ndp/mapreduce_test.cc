@@ -137,6 +137,7 @@ TEST(Input, GraphsAreReadAsPeopleSaveThem) {
            "1 2 {'a': 1, 'b': 2}\n3 1 {}\n",
            "My graph\n\"Target\";\"Source\"\n\"2\";\"1\"\n1;3\n",
            "1.000000000000000000e+00,2.000000000000000000e+00\r3e0,1 # last\r",
+           "ToNodeId\t# FromNodeId\n2\t1\n1\t3\n",
            ",a,b\n0,1,2\n1,3.0,1.0\n",
            "%%MatrixMarket matrix coordinate real general\n% note\n3 3 2\n1 2 -1e3\n3 1 0\n",
        }) {
@@ -153,6 +154,8 @@ TEST(Input, GraphsAreReadAsPeopleSaveThem) {
   EXPECT_ERROR(OnFile("ADJ_LIST", "\"from\" \"to\"\n\"1\" 5 6\n").status, "line 2: the row has one cell more");
   EXPECT_ERROR(OnFile("ADJ_LIST", "-1 2\n").status, "line 1: expected a whole number");
   EXPECT_ERROR(OnFile("ADJ_LIST", "ann bob\nbob eve\n").status, "no line so far starts with a number");
+  EXPECT_EQ(OnFile("SORT", "note;Key\na;1e+05\nb;7\n").artifacts["output.tsv"], "7\n100000\n");
+  EXPECT_ERROR(OnFile("SORT", "key\n1\n\"\"\n2\n").status, "line 3: expected a whole number");
   EXPECT_ERROR(OnFile("SORT", "key\n1\n1,000\n").status, "line 3: expected a whole number");
   EXPECT_ERROR(OnFile("SORT", "18446744073709551616\n").status, "line 1: expected a whole number");
   EXPECT_ERROR(OnFile("WORD_COUNT", "\xff\xfew").status, "UTF-16");
