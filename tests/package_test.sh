@@ -68,7 +68,7 @@ expect "$(env -i PATH="$scratch/tools" "$simyard" kernel build lengths.c 2>&1 ||
 ln -s "$toolchain/bin/clang" tools/clang-22
 env -i PATH="$scratch/tools" "$simyard" kernel build lengths.c
 echo 'ndp: {mapreduce: {kernel: lengths.elf, input: {generate: {size: 4KiB}}}}' >lengths.yaml
-env -i "$simyard" run lengths.yaml
+env -i "$simyard" run lengths.yaml >/dev/null
 
 echo "== Completion"
 # shellcheck disable=SC1091

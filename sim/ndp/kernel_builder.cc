@@ -17,7 +17,7 @@
 namespace simyard::sim::ndp {
 namespace {
 
-constexpr int kOldestClang = 17;
+constexpr int kOldestClang = 19;
 constexpr int kNewestClang = 40;
 
 // Whether /bin/sh succeeds with these arguments.
@@ -31,7 +31,7 @@ bool RunShell(std::vector<std::string> words) {
          waitpid(child, &status, 0) == child && status == 0;
 }
 
-// A Clang is fit if it builds the resident program, which takes C++23, the RISC-V target and lld.
+// A Clang is fit if it is recent and builds the resident program, which takes the RISC-V target and lld.
 absl::StatusOr<std::string> ChooseClang(const std::string& wanted, const std::string& folder) {
   std::vector<std::string> candidates = {wanted};
   if (wanted.empty()) {
@@ -40,11 +40,10 @@ absl::StatusOr<std::string> ChooseClang(const std::string& wanted, const std::st
     for (int version = kNewestClang; version >= kOldestClang; --version)
       candidates.push_back(absl::StrCat("clang-", version));
   }
+  const std::string probe = absl::StrCat(R"sh(exec >/dev/null 2>&1; [ "$("$1" -dumpversion | cut -d. -f1)" -ge )sh",
+                                         kOldestClang, R"( ] && . "$0")");
   for (const std::string& clang : candidates) {
-    if (RunShell({"-c", R"(exec >/dev/null 2>&1; command -v "$1" && . "$0")", folder + "/build.sh", clang,
-                  folder + "/probe", "resident"})) {
-      return clang;
-    }
+    if (RunShell({"-c", probe, folder + "/build.sh", clang, folder + "/probe", "resident"})) return clang;
   }
   return absl::FailedPreconditionError(
       absl::StrCat("a kernel needs Clang ", kOldestClang, " or later with lld and the RISC-V target, and ",

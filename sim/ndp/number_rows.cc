@@ -12,7 +12,7 @@ namespace {
 
 constexpr int kMostTitles = 20;
 
-bool IsDigits(std::string_view cell) { return !cell.empty() && std::ranges::all_of(cell, absl::ascii_isdigit); }
+bool IsWhole(std::string_view cell) { return ParseWhole(cell, ';').has_value(); }
 
 // A spreadsheet's errors start with # too.
 bool IsComment(std::string_view text) {
@@ -47,9 +47,9 @@ void NumberRows::Split(std::string_view line) {
 
 // A row with a damaged first cell must not pass for a title. pandas names columns 0, 1, ... after an empty cell.
 bool NumberRows::IsRow() const {
-  if (cells_[0].empty()) return !header_.empty() && std::ranges::any_of(cells_, IsDigits);
+  if (cells_[0].empty()) return !header_.empty() && std::ranges::any_of(cells_, IsWhole);
   if (absl::ascii_isdigit(cells_[0][0]) || cells_[0][0] == '-' || cells_[0][0] == '+') return true;
-  return (mark_ != ' ' || cells_.size() == 2) && std::ranges::any_of(cells_, IsDigits);
+  return (mark_ != ' ' || cells_.size() == 2) && std::ranges::any_of(cells_, IsWhole);
 }
 
 void NumberRows::TakeAsHeader(std::string_view line) {
@@ -98,7 +98,7 @@ bool NumberRows::Next() {
     if (cells_.empty() && line != kMissingValue) continue;
     if (cells_.size() <= most_cells_) return true;
     // Between blanks, a label or NetworkX's attributes may take any number of words.
-    if (mark_ == ' ' && !std::ranges::all_of(cells_, IsDigits)) return true;
+    if (mark_ == ' ' && !std::ranges::all_of(cells_, IsWhole)) return true;
     status_ = lines_.Error("the row has more cells than the first; write numbers with no thousands separators");
     break;
   }
