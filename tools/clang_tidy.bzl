@@ -9,13 +9,14 @@ def _clang_tidy(target, ctx):
     flags = ["-std=c++23", "-DNDEBUG"] + getattr(ctx.rule.attr, "copts", [])
     flags += ["-iquote" + path for path in context.quote_includes.to_list()]
     flags += ["-D" + define for define in context.defines.to_list() + context.local_defines.to_list()]
+    private_headers = [f for f in getattr(ctx.rule.files, "srcs", []) if f.extension != "cc"]
     stamps = []
     for source in getattr(ctx.rule.files, "srcs", []):
         if source.extension != "cc" or not source.is_source:
             continue
         stamp = ctx.actions.declare_file("%s.%s.tidy" % (ctx.label.name, source.basename))
         ctx.actions.run_shell(
-            inputs = depset(ctx.rule.files.srcs + [ctx.file._config], transitive = [context.headers]),
+            inputs = depset([source, ctx.file._config] + private_headers, transitive = [context.headers]),
             outputs = [stamp],
             command = '"$@" 2>{0} || {{ cat {0} >&2; exit 1; }}'.format(stamp.path),
             arguments = [PREFIX + "/bin/clang-tidy", "--quiet", source.path, "--"] + flags + [
