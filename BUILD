@@ -18,5 +18,6 @@ filegroup(
     visibility = [
         "//package:__pkg__",
         "//tests:__subpackages__",
+        "//web:__pkg__",
     ],
 )

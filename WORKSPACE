@@ -28,4 +28,12 @@ load("//tools:conda.bzl", "conda_environment")
 
 conda_environment(name = "conda")
 
+load("//tools:npm.bzl", "npm_packages")
+
+npm_packages(
+    name = "npm",
+    lock = "//web:package-lock.json",
+    manifest = "//web:package.json",
+)
+
 register_toolchains("//tools/toolchain")

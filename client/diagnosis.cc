@@ -4,7 +4,6 @@
 #include <map>
 #include <ranges>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "base/digest.h"
@@ -12,22 +11,13 @@
 #include "base/text.h"
 #include "client/compare/facts.h"
 #include "client/sweeps.h"
+#include "rpc/cause.h"
 
 namespace simyard::client {
 namespace {
 
 constexpr size_t kMostCauses = 20;
 constexpr size_t kMostExamples = 8;
-
-// An error without its numbers, and without the detail after a semicolon.
-std::string CauseOf(std::string_view error) {
-  std::string cause;
-  for (const char letter : error.substr(0, error.find(';'))) {
-    const bool in_number = cause.ends_with('#') && (absl::ascii_isxdigit(letter) || letter == 'x' || letter == '.');
-    if (!in_number) cause += absl::ascii_isdigit(letter) ? '#' : letter;
-  }
-  return cause;
-}
 
 std::string Holdups(const Sweep& sweep) {
   std::string text;
@@ -84,7 +74,7 @@ absl::StatusOr<std::string> ExplainSweep(rpc::Connection& connection, const Swee
   request.set_sweep(sweep.id());
   request.set_failed_only(true);
   RETURN_IF_ERROR(ForEachRow(connection, request, [&](const Row& row) {
-    Group& group = by_cause[CauseOf(row.outcome().error())];
+    Group& group = by_cause[rpc::CauseOf(row.outcome().error())];
     if (group.count++ == 0)
       group.example =
           absl::StrCat(row.outcome().error(), row.label().params().empty() ? "" : "\n  first at " + ParamsText(row));

@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <csignal>
+#include <latch>
 #include <thread>
 
 namespace simyard::client {
@@ -31,6 +32,12 @@ std::stop_source StopOnSignal() {
     _exit(kInterruptedExit);
   }).detach();
   return source;
+}
+
+void AwaitStop(const std::stop_token& stop) {
+  std::latch stopped(1);
+  const std::stop_callback on_stop(stop, [&] { stopped.count_down(); });
+  stopped.wait();
 }
 
 }  // namespace simyard::client

@@ -10,4 +10,6 @@ inline constexpr int kInterruptedExit = 130;
 // Must be called before any other thread starts.
 std::stop_source StopOnSignal();
 
+void AwaitStop(const std::stop_token& stop);
+
 }  // namespace simyard::client

@@ -61,6 +61,7 @@ int Main(int argc, char** argv) {
   AddCheckCommand(commands);
   AddResultCommands(commands);
   AddSweepCommands(commands);
+  AddPageCommands(commands);
   AddServiceCommands(commands);
   AddEscaCommands(commands);
   AddKernelCommands(commands);

@@ -11,6 +11,7 @@
 #include "absl/strings/str_replace.h"
 #include "base/digest.h"
 #include "base/status.h"
+#include "client/shell.h"
 #include "rpc/access_file.h"
 
 namespace simyard::client {
@@ -63,10 +64,6 @@ absl::StatusOr<Path> SnapshotOfThisProgram(const Path& spool) {
   for (const Path& library : libraries)
     RETURN_IF_ERROR(CopyOnce(library, spool / runtime / "lib" / library.filename(), 0700));
   return Snapshot("/proc/self/exe", spool / runtime / "bin", "simyard-", 0700);
-}
-
-std::string ShellWord(const Path& path) {
-  return absl::StrCat("'", absl::StrReplaceAll(path.string(), {{"'", R"('\'')"}}), "'");
 }
 
 absl::Status RunProgram(const std::vector<std::string>& words) {

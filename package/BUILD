@@ -30,6 +30,7 @@ genrule(
         "//deploy",
         "//docs:manual",
         "//examples/esca",
+        "//web:licences",
     ] + glob(["completions/*"]),
     outs = ["simyard.tar.gz"],
     cmd = ASSEMBLE + "archive $(location :libraries) $(location //:simyard) $(SRCS)",

@@ -208,7 +208,10 @@ std::optional<Scalar> GetScalar(const Slot& slot) {
 std::string FormatScalar(const FieldDescriptor& field, const Scalar& value) {
   const std::string plain = std::visit([](const auto& held) { return std::format("{}", held); }, value);
   const Unit unit = ParameterOf(field).unit();
-  return unit == NO_UNIT ? plain : FormatQuantity(ParseQuantity(plain, NO_UNIT).value(), unit);
+  if (unit == NO_UNIT) return plain;
+  // Another build may have stored a number that this one would refuse.
+  const absl::StatusOr<Decimal> number = ParseQuantity(plain, NO_UNIT);
+  return number.ok() ? FormatQuantity(*number, unit) : plain;
 }
 
 std::string DescribeValues(const FieldDescriptor& field) {

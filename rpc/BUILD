@@ -6,6 +6,7 @@ cc_library(
     ],
     hdrs = [
         "access_file.h",
+        "cause.h",
         "connection.h",
         "protocol.h",
     ],
@@ -14,6 +15,7 @@ cc_library(
         "//client:__pkg__",
         "//server:__pkg__",
         "//tests:__subpackages__",
+        "//web:__pkg__",
         "//worker:__pkg__",
     ],
     deps = [

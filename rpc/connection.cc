@@ -97,6 +97,15 @@ class GrpcConnection : public Connection {
     });
   }
 
+  absl::Status Stream(const std::string& hash, ChunkSink sink) override {
+    DownloadRequest request;
+    request.set_hash(hash);
+    grpc::ClientContext context;
+    Introduce(context);
+    return Receive(*stub_.Download(&context, request), context,
+                   [&](const FileChunk& chunk) { return sink(chunk.data()); });
+  }
+
   absl::Status Backup(absl::FunctionRef<absl::Status(const FileChunk&)> receive) override {
     grpc::ClientContext context;
     Introduce(context);

@@ -49,6 +49,8 @@ class Connection {
   virtual absl::Status Upload(std::span<const LocalFile> files, const std::stop_token& stop) = 0;
   // Replaces the content of `file`, and checks it against the hash.
   virtual absl::Status Download(const std::string& hash, const File& file, const std::stop_token& stop) = 0;
+  // Passes on a file as it comes, and so is not repeated.
+  virtual absl::Status Stream(const std::string& hash, ChunkSink sink) = 0;
   // Is not repeated, since a second backup would differ from the first.
   virtual absl::Status Backup(absl::FunctionRef<absl::Status(const FileChunk&)> receive) = 0;
 

@@ -30,6 +30,7 @@ cc_library(
     ],
     deps = [
         "//rpc",
+        "//web",
         "@conda//:prometheus",
         "@conda//:sqlite",
     ],

@@ -1,8 +1,16 @@
 #include "server/accounts.h"
 
+#include <openssl/crypto.h>
+#include <openssl/hmac.h>
+
 #include <algorithm>
+#include <array>
+#include <vector>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
 #include "base/digest.h"
 #include "base/host.h"
 #include "base/status.h"
@@ -12,8 +20,18 @@ namespace {
 
 constexpr size_t kLongestName = 64;
 constexpr size_t kShortestToken = 32;
+constexpr size_t kSignatureBytes = 16;
 
 std::string HashOf(std::string_view token) { return Sha256().Add(token).Bytes(); }
+
+// NAME~EXPIRES~SIGNATURE.
+std::string SignPass(std::string_view name, int64_t expires, std::string_view token_hash) {
+  const std::string claim = absl::StrCat(name, "~", expires, "~");
+  std::array<unsigned char, EVP_MAX_MD_SIZE> signature{};
+  HMAC(EVP_sha256(), token_hash.data(), static_cast<int>(token_hash.size()),
+       reinterpret_cast<const unsigned char*>(claim.data()), claim.size(), signature.data(), nullptr);
+  return claim + absl::BytesToHexString({reinterpret_cast<const char*>(signature.data()), kSignatureBytes});
+}
 
 bool IsName(std::string_view name) {
   return !name.empty() && name.size() <= kLongestName && std::ranges::all_of(name, [](char c) {
@@ -28,6 +46,29 @@ std::optional<Account> Accounts::Find(std::string_view token) const {
   const absl::MutexLock lock(mutex_);
   const auto found = by_hash_.find(hash);
   return found == by_hash_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<std::string> Accounts::PassFor(const std::string& name, absl::Duration life) const {
+  const absl::MutexLock lock(mutex_);
+  for (const auto& [hash, account] : by_hash_) {
+    if (account.name == name && account.role != WORKER)
+      return SignPass(name, absl::ToUnixSeconds(absl::Now() + life), hash);
+  }
+  return std::nullopt;
+}
+
+std::optional<Account> Accounts::FindByPass(std::string_view pass) const {
+  const std::vector<std::string_view> parts = absl::StrSplit(pass, '~');
+  int64_t expires = 0;
+  if (parts.size() != 3 || !absl::SimpleAtoi(parts[1], &expires) || absl::FromUnixSeconds(expires) < absl::Now())
+    return std::nullopt;
+  const absl::MutexLock lock(mutex_);
+  for (const auto& [hash, account] : by_hash_) {
+    if (account.name != parts[0] || account.role == WORKER) continue;
+    const std::string genuine = SignPass(account.name, expires, hash);
+    if (genuine.size() == pass.size() && CRYPTO_memcmp(genuine.data(), pass.data(), pass.size()) == 0) return account;
+  }
+  return std::nullopt;
 }
 
 void Accounts::Reload() {

@@ -18,13 +18,18 @@ struct Account {
   std::string Scope() const { return role == USER ? name : ""; }
 };
 
-// Tokens, which are stored only as hashes, and quotas. All but Find must run inside the database's Read or Write.
+// Tokens, which are stored only as hashes, and quotas. All but the const methods must run inside the database's Read or
+// Write.
 class Accounts {
  public:
   explicit Accounts(Database& database) : database_(database) {}
 
   // Whose token this is, unless it is unknown or revoked. Never waits for the database.
   std::optional<Account> Find(std::string_view token) const;
+  // A pass stands for a name in a browser, where it only reads. It is signed with a token of that name, and so needs no
+  // storing, and ends when the name is revoked. A worker gets none.
+  std::optional<std::string> PassFor(const std::string& name, absl::Duration life) const;
+  std::optional<Account> FindByPass(std::string_view pass) const;
   void Reload();
 
   absl::Status Add(const Account& account, const std::string& token);

@@ -1,12 +1,16 @@
 #include "server/certificates.h"
 
+#include <arpa/inet.h>
 #include <openssl/pem.h>
 #include <openssl/x509v3.h>
 
+#include <algorithm>
 #include <memory>
 #include <utility>
 
 #include "absl/log/check.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/strip.h"
 #include "base/digest.h"
 #include "base/host.h"
 #include "base/status.h"
@@ -87,9 +91,19 @@ absl::Status Issue(const Path& path, const Subject& subject, X509* issuer, EVP_P
   return Save(path, [&](BIO* out) { return PEM_write_bio_X509(out, made); });
 }
 
+// In OpenSSL's notation. A host that no browser could ask for is left out.
+std::string AlternativeNames(const std::string& host) {
+  std::string names = absl::StrCat("DNS:", rpc::kServerIdentity);
+  const std::string bare(absl::StripSuffix(absl::StripPrefix(host, "["), "]"));
+  if (in6_addr address{}; inet_pton(bare.contains(':') ? AF_INET6 : AF_INET, bare.c_str(), &address) == 1)
+    return absl::StrCat(names, ",IP:", bare);
+  const auto in_name = [](char c) { return absl::ascii_isalnum(c) || std::string_view(".-_").contains(c); };
+  return !host.empty() && std::ranges::all_of(host, in_name) ? absl::StrCat(names, ",DNS:", host) : names;
+}
+
 }  // namespace
 
-absl::StatusOr<double> Certificates::Renew() const {
+absl::StatusOr<double> Certificates::Renew(const std::string& host) const {
   RETURN_IF_ERROR(MakeDirectories(directory_));
   ASSIGN_OR_RETURN(const Key authority_key, LoadOrMakeKey(directory_ / "authority.key"));
   const Path authority_path = directory_ / "authority.pem";
@@ -111,7 +125,7 @@ absl::StatusOr<double> Certificates::Renew() const {
   const Subject subject{rpc::kServerIdentity,
                         key.get(),
                         kServerDays,
-                        {{NID_subject_alt_name, absl::StrCat("DNS:", rpc::kServerIdentity)},
+                        {{NID_subject_alt_name, AlternativeNames(host)},
                          {NID_ext_key_usage, "serverAuth"},
                          {NID_authority_key_identifier, "keyid"}}};
   RETURN_IF_ERROR(Issue(server_certificate(), subject, authority.get(), authority_key.get()));

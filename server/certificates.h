@@ -17,7 +17,8 @@ class Certificates {
   Path server_certificate() const { return directory_ / "server.pem"; }
 
   // Makes whatever is missing, and signs a new server certificate. Returns when that expires, in Unix seconds.
-  absl::StatusOr<double> Renew() const;
+  // It also holds for `host`, a name or an address as a URL spells it, since browsers check that.
+  absl::StatusOr<double> Renew(const std::string& host) const;
   absl::StatusOr<std::string> AuthorityPem() const;
 
  private:

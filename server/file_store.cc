@@ -63,6 +63,12 @@ absl::Status FileStore::Read(const std::string& hash, ChunkSink sink) const {
   return absl::DataLossError("the server's copy of a file is damaged; submit the sweep again");
 }
 
+int64_t FileStore::SizeOf(const std::string& hash) const {
+  std::error_code error;
+  const uintmax_t size = IsHash(hash) ? fs::file_size(directory_ / hash, error) : 0;
+  return error ? 0 : static_cast<int64_t>(size);
+}
+
 std::vector<std::string> FileStore::List() const {
   std::vector<std::string> hashes;
   std::error_code ignored;

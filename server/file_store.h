@@ -25,6 +25,8 @@ class FileStore {
   absl::Status Receive(absl::FunctionRef<bool(FileChunk&)> next) const;
   absl::Status Read(const std::string& hash, ChunkSink sink) const;
 
+  // 0 if it is not here.
+  int64_t SizeOf(const std::string& hash) const;
   std::vector<std::string> List() const;
   // Leaves a file that is new, since the sweep or result that needs it may be on its way.
   bool RemoveUnlessNew(const std::string& hash) const;

@@ -104,7 +104,7 @@ Monitor::Snapshot Lab::Snapshot() {
 }
 
 absl::Status Lab::RenewCertificate() {
-  ASSIGN_OR_RETURN(certificate_expires, certificates.Renew());
+  ASSIGN_OR_RETURN(certificate_expires, certificates.Renew(dashboard_host));
   return absl::OkStatus();
 }
 

@@ -54,6 +54,9 @@ struct Lab {
   const Certificates certificates;
   Monitor monitor;
   Accounts accounts;
+  // As browsers name it, and with its scheme and port. Set before any call comes; empty if there is no dashboard.
+  std::string dashboard_host;
+  std::string dashboard;
 
   // Guarded by the database's lock.
   SweepStore sweeps;
@@ -81,6 +84,7 @@ absl::StatusOr<Sweep> Handle(Lab& lab, const Caller& caller, const SubmitRequest
 absl::StatusOr<Sweep> Handle(Lab& lab, const Caller& caller, const GetSweepRequest& request);
 absl::StatusOr<SweepList> Handle(Lab& lab, const Caller& caller, const ListSweepsRequest& request);
 absl::StatusOr<RowPage> Handle(Lab& lab, const Caller& caller, const ListRowsRequest& request);
+absl::StatusOr<DashboardLinkReply> Handle(Lab& lab, const Caller& caller, const DashboardLinkRequest& request);
 absl::StatusOr<Sweep> Handle(Lab& lab, const Caller& caller, const RepeatRequest& request);
 absl::StatusOr<Sweep> Handle(Lab& lab, const Caller& caller, const CancelRequest& request);
 absl::StatusOr<Sweep> Handle(Lab& lab, const Caller& caller, const RetryRequest& request);

@@ -432,6 +432,21 @@ TEST_F(LabTest, WritesThatArriveDuringACommitShareTheNext) {
   }));
 }
 
+TEST_F(LabTest, APassHoldsUntilItExpiresAndOnlyAsItWasSigned) {
+  ASSERT_OK(lab->Write([&] { return lab->accounts.Add({"reader", VIEWER}, RandomHex(32)); }));
+  ASSERT_OK(lab->Write([&] { return lab->accounts.Add({"node", WORKER}, RandomHex(32)); }));
+  EXPECT_FALSE(lab->accounts.PassFor("node", absl::Hours(1)));
+  EXPECT_FALSE(lab->accounts.FindByPass(lab->accounts.PassFor("reader", -absl::Seconds(1)).value()));
+  const std::string pass = lab->accounts.PassFor("reader", absl::Hours(1)).value();
+  EXPECT_EQ(lab->accounts.FindByPass(pass).value().name, "reader");
+  for (size_t i = 0; i < pass.size(); ++i) {
+    std::string changed = pass;
+    changed[i] ^= 1;
+    EXPECT_FALSE(lab->accounts.FindByPass(changed)) << changed;
+    EXPECT_FALSE(lab->accounts.FindByPass(pass.substr(0, i)));
+  }
+}
+
 TEST_F(LabTest, AStoreFromANewerReleaseIsRefused) {
   lab.reset();
   SQLite::Database(directory / kDatabaseName, SQLite::OPEN_READWRITE).exec("PRAGMA user_version = 99");

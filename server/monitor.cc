@@ -1,15 +1,14 @@
 #include "server/monitor.h"
 
 #include <array>
-#include <exception>
 
 #include "absl/strings/ascii.h"
 #include "base/host.h"
 #include "prometheus/counter.h"
-#include "prometheus/exposer.h"
 #include "prometheus/gauge.h"
 #include "prometheus/histogram.h"
 #include "prometheus/registry.h"
+#include "prometheus/text_serializer.h"
 
 namespace simyard::server {
 namespace {
@@ -39,55 +38,45 @@ Histogram& Seconds(Registry& registry, const std::string& name, const std::strin
 }
 
 // Builds the gauges afresh for each scrape, so that a sweep that has ended leaves no series behind.
-class Gauges : public prometheus::Collectable {
- public:
-  explicit Gauges(std::function<Monitor::Snapshot()> snapshot) : snapshot_(std::move(snapshot)) {}
+std::vector<prometheus::MetricFamily> Gauges(const Monitor::Snapshot& now) {
+  Registry registry;
+  const auto family = [&](const std::string& name, const std::string& help) -> auto& {
+    return prometheus::BuildGauge().Name(name).Help(help).Register(registry);
+  };
+  const auto gauge = [&](const std::string& name, const std::string& help) -> auto& {
+    return family(name, help).Add({});
+  };
 
-  std::vector<prometheus::MetricFamily> Collect() const override {
-    const Monitor::Snapshot now = snapshot_();
-    Registry registry;
-    const auto family = [&](const std::string& name, const std::string& help) -> auto& {
-      return prometheus::BuildGauge().Name(name).Help(help).Register(registry);
-    };
-    const auto gauge = [&](const std::string& name, const std::string& help) -> auto& {
-      return family(name, help).Add({});
-    };
-
-    auto& queued = gauge("simyard_jobs_queued", "Points that are pending and not running.");
-    auto& running = gauge("simyard_jobs_running", "Jobs that workers are running.");
-    auto& unserved = gauge("simyard_sweeps_unserved", "Unfinished sweeps whose build no worker has.");
-    auto& progress = family("simyard_sweep_progress_ratio", "Share done of each of the 20 oldest unfinished sweeps.");
-    for (size_t i = 0; i < now.sweeps.size(); ++i) {
-      const Sweep& sweep = now.sweeps[i];
-      queued.Increment(static_cast<double>(sweep.pending() - sweep.running()));
-      running.Increment(static_cast<double>(sweep.running()));
-      unserved.Increment(sweep.unserved_builds().empty() ? 0 : 1);
-      if (i >= kMostSweepsShown) continue;
-      progress.Add({{"sweep", absl::StrCat(sweep.id())}})
-          .Set((static_cast<double>(sweep.points() - sweep.pending()) + sweep.running_done()) /
-               static_cast<double>(sweep.points()));
-    }
-    gauge("simyard_sweeps_unfinished", "Sweeps with pending points.").Set(static_cast<double>(now.sweeps.size()));
-    gauge("simyard_queue_age_seconds", "Age of the oldest unfinished sweep.")
-        .Set(now.sweeps.empty() ? 0 : UnixSeconds() - now.sweeps[0].submitted());
-
-    auto& workers = gauge("simyard_workers", "Workers heard from lately, less those set aside.");
-    auto& slots = gauge("simyard_worker_slots", "Their slots.");
-    auto& set_aside = gauge("simyard_workers_set_aside", "Workers that get no jobs because they failed several.");
-    for (const WorkerList::Worker& worker : now.workers.workers()) {
-      (worker.set_aside().empty() ? workers : set_aside).Increment();
-      if (worker.set_aside().empty()) slots.Increment(worker.identity().slots());
-    }
-    gauge("simyard_store_free_bytes", "Free space on the store's file system.")
-        .Set(static_cast<double>(now.free_bytes));
-    gauge("simyard_certificate_expiry_timestamp_seconds", "When the server's certificate expires.")
-        .Set(now.certificate_expires);
-    return registry.Collect();
+  auto& queued = gauge("simyard_jobs_queued", "Points that are pending and not running.");
+  auto& running = gauge("simyard_jobs_running", "Jobs that workers are running.");
+  auto& unserved = gauge("simyard_sweeps_unserved", "Unfinished sweeps whose build no worker has.");
+  auto& progress = family("simyard_sweep_progress_ratio", "Share done of each of the 20 oldest unfinished sweeps.");
+  for (size_t i = 0; i < now.sweeps.size(); ++i) {
+    const Sweep& sweep = now.sweeps[i];
+    queued.Increment(static_cast<double>(sweep.pending() - sweep.running()));
+    running.Increment(static_cast<double>(sweep.running()));
+    unserved.Increment(sweep.unserved_builds().empty() ? 0 : 1);
+    if (i >= kMostSweepsShown) continue;
+    progress.Add({{"sweep", absl::StrCat(sweep.id())}})
+        .Set((static_cast<double>(sweep.points() - sweep.pending()) + sweep.running_done()) /
+             static_cast<double>(sweep.points()));
   }
+  gauge("simyard_sweeps_unfinished", "Sweeps with pending points.").Set(static_cast<double>(now.sweeps.size()));
+  gauge("simyard_queue_age_seconds", "Age of the oldest unfinished sweep.")
+      .Set(now.sweeps.empty() ? 0 : UnixSeconds() - now.sweeps[0].submitted());
 
- private:
-  std::function<Monitor::Snapshot()> snapshot_;
-};
+  auto& workers = gauge("simyard_workers", "Workers heard from lately, less those set aside.");
+  auto& slots = gauge("simyard_worker_slots", "Their slots.");
+  auto& set_aside = gauge("simyard_workers_set_aside", "Workers that get no jobs because they failed several.");
+  for (const WorkerList::Worker& worker : now.workers.workers()) {
+    (worker.set_aside().empty() ? workers : set_aside).Increment();
+    if (worker.set_aside().empty()) slots.Increment(worker.identity().slots());
+  }
+  gauge("simyard_store_free_bytes", "Free space on the store's file system.").Set(static_cast<double>(now.free_bytes));
+  gauge("simyard_certificate_expiry_timestamp_seconds", "When the server's certificate expires.")
+      .Set(now.certificate_expires);
+  return registry.Collect();
+}
 
 }  // namespace
 
@@ -106,27 +95,15 @@ struct Monitor::Parts {
   Histogram& runs = Seconds(*registry, "simyard_job_run_seconds", "Time that a job ran for.", 0.004);
   Histogram& commits =
       Seconds(*registry, "simyard_commit_seconds", "Time of a transaction, its sync included.", 0.00025);
-  std::shared_ptr<Gauges> gauges;
-  std::unique_ptr<prometheus::Exposer> exposer;
 };
 
 Monitor::Monitor() : parts_(std::make_unique<Parts>()) {}
 Monitor::~Monitor() = default;
 
-absl::StatusOr<int> Monitor::Serve(const std::string& address, std::function<Snapshot()> snapshot) {
-  try {
-    parts_->exposer = std::make_unique<prometheus::Exposer>(address, /*num_threads=*/4);
-  } catch (const std::exception&) {
-    return absl::FailedPreconditionError(
-        absl::StrCat("cannot serve HTTP on ", address, ": the port is in use, or the address is not this machine's"));
-  }
-  parts_->gauges = std::make_shared<Gauges>(std::move(snapshot));
-  parts_->exposer->RegisterCollectable(parts_->registry);
-  parts_->exposer->RegisterCollectable(parts_->gauges);
-  return parts_->exposer->GetListeningPorts().front();
+std::string Monitor::Text(const Snapshot& now) const {
+  const prometheus::TextSerializer serializer;
+  return serializer.Serialize(parts_->registry->Collect()) + serializer.Serialize(Gauges(now));
 }
-
-void Monitor::Stop() { parts_->exposer.reset(); }
 
 void Monitor::Submitted(int64_t points, int64_t cached) {
   parts_->submitted.Increment(static_cast<double>(points));

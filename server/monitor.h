@@ -1,12 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include "absl/status/statusor.h"
 #include "proto/messages.pb.h"
 
 namespace simyard::server {
@@ -25,9 +23,8 @@ class Monitor {
   Monitor();
   ~Monitor();
 
-  // Serves GET /metrics until Stop, and returns the port.
-  absl::StatusOr<int> Serve(const std::string& address, std::function<Snapshot()> snapshot);
-  void Stop();
+  // The answer to GET /metrics.
+  std::string Text(const Snapshot& now) const;
 
   void Submitted(int64_t points, int64_t cached);
   void Leased(int jobs, double waited_seconds);

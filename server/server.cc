@@ -17,12 +17,15 @@
 #include "rpc/protocol.h"
 #include "server/lab.h"
 #include "server/service.h"
+#include "web/dashboard.h"
 
 namespace simyard::server {
 namespace {
 
 // Workers try to reconnect at least once a second.
 constexpr int kTicksToReclaim = 3;
+// From a browser's last visit.
+constexpr absl::Duration kBrowserPassLife = absl::Hours(30 * 24);
 constexpr double kRenewWithinSeconds = 90 * 86400.0;
 
 struct HostAndPort {
@@ -30,6 +33,7 @@ struct HostAndPort {
   int port = 0;
 
   std::string ToString() const { return absl::StrCat(host, ":", port); }
+  bool IsWildcard() const { return host == "0.0.0.0" || host == "[::]"; }
 };
 
 // A missing host means loopback.
@@ -45,6 +49,13 @@ absl::StatusOr<HostAndPort> ParseAddress(std::string_view option, std::string_vi
   return address;
 }
 
+absl::StatusOr<HostAndPort> Advertised(HostAndPort listen, const std::string& advertise) {
+  if (listen.IsWildcard()) listen.host = HostName();
+  if (advertise.empty()) return listen;
+  const bool has_port = advertise.contains(':') && !advertise.ends_with(']');
+  return ParseAddress("--advertise", has_port ? advertise : absl::StrCat(advertise, ":", listen.port));
+}
+
 std::shared_ptr<grpc::ServerCredentials> TlsCredentials(const Certificates& certificates) {
   // The files are watched, so that a renewed certificate is used without a restart.
   grpc::experimental::TlsServerCredentialsOptions options(
@@ -56,24 +67,31 @@ std::shared_ptr<grpc::ServerCredentials> TlsCredentials(const Certificates& cert
 
 class RunningServer : public Server {
  public:
-  explicit RunningServer(std::unique_ptr<Lab> lab) : lab_(std::move(lab)), service_(MakeService(*lab_)) {}
+  RunningServer(std::unique_ptr<Lab> lab, web::SpecPrinter print_spec)
+      : lab_(std::move(lab)), service_(MakeService(*lab_)), print_spec_(std::move(print_spec)) {}
 
   ~RunningServer() override {
     stopping_.Notify();
     lab_->Close();
-    lab_->monitor.Stop();
+    http_.reset();
     // Every call may be repeated, so those under way are simply cut off.
     if (grpc_ != nullptr) grpc_->Shutdown(std::chrono::system_clock::now());
   }
 
   const Addresses& addresses() const override { return addresses_; }
+  std::string dashboard() const override { return lab_->dashboard; }
+
+  absl::StatusOr<std::string> AdminLink() const override {
+    ASSIGN_OR_RETURN(const auto reply, Handle(*lab_, {{"admin", ADMIN}}, DashboardLinkRequest()));
+    return std::string(reply.link());
+  }
 
   absl::Status Listen(const Path& socket, const std::optional<Addresses>& addresses) {
     HostAndPort listen;
     if (addresses) {
       ASSIGN_OR_RETURN(listen, ParseAddress("--listen", addresses->listen));
-      RETURN_IF_ERROR(ServeMetrics(addresses->http));
-      RETURN_IF_ERROR(lab_->RenewCertificate());
+      ASSIGN_OR_RETURN(const HostAndPort advertised, Advertised(listen, addresses->advertise));
+      RETURN_IF_ERROR(ServeHttp(socket, *addresses, advertised.host));
       lab_->reclaiming = !lab_->scheduler.idle();
       grpc::EnableDefaultHealthCheckService(true);
       grpc::reflection::InitProtoReflectionServerBuilderPlugin();
@@ -104,23 +122,38 @@ class RunningServer : public Server {
   }
 
  private:
-  absl::Status ServeMetrics(const std::string& address) {
-    ASSIGN_OR_RETURN(HostAndPort http, ParseAddress("--http", address));
+  absl::Status ServeHttp(const Path& socket, const Addresses& addresses, const std::string& advertised_host) {
+    ASSIGN_OR_RETURN(HostAndPort http, ParseAddress("--http", addresses.http));
     if (http.host == "localhost") http.host = "127.0.0.1";
-    ASSIGN_OR_RETURN(http.port, lab_->monitor.Serve(http.ToString(), [&lab = *lab_] { return lab.Snapshot(); }));
+    const bool loopback = web::IsLoopback(http.host);
+    lab_->dashboard_host = http.IsWildcard() ? advertised_host : http.host;
+    RETURN_IF_ERROR(lab_->RenewCertificate());
+    std::optional<web::HttpServer::Tls> tls;
+    if (!loopback) tls = {lab_->certificates.server_certificate(), lab_->certificates.server_key()};
+    if (!addresses.http_certificate.empty()) tls = {addresses.http_certificate, addresses.http_key};
+
+    // The dashboard reads the store as any local command does.
+    own_socket_ = rpc::Connection::Local(socket, {.patience = absl::Seconds(1)});
+    const auto gate = [&accounts = lab_->accounts](std::string_view pass) {
+      return accounts.FindByPass(pass).and_then(
+          [&](const Account& holder) { return accounts.PassFor(holder.name, kBrowserPassLife); });
+    };
+    const auto answer = [&lab = *lab_, dashboard = web::Dashboard(*own_socket_, gate, print_spec_)](
+                            const web::HttpServer::Request& request) -> web::HttpServer::Response {
+      if (request.path != "/metrics") return dashboard(request);
+      return {.type = "text/plain; version=0.0.4; charset=utf-8", .body = lab.monitor.Text(lab.Snapshot())};
+    };
+    ASSIGN_OR_RETURN(http_, web::HttpServer::Start(http.host, http.port, tls, answer));
+    http.port = http_->port();
     addresses_.http = http.ToString();
+    lab_->dashboard = absl::StrCat(tls ? "https://" : "http://", lab_->dashboard_host, ":", http.port);
     return absl::OkStatus();
   }
 
-  absl::Status Advertise(HostAndPort listen, const std::string& advertise) {
+  absl::Status Advertise(const HostAndPort& listen, const std::string& advertise) {
     addresses_.listen = listen.ToString();
-    if (listen.host == "0.0.0.0" || listen.host == "[::]") listen.host = HostName();
-    if (!advertise.empty()) {
-      const bool has_port = advertise.contains(':') && !advertise.ends_with(']');
-      ASSIGN_OR_RETURN(listen,
-                       ParseAddress("--advertise", has_port ? advertise : absl::StrCat(advertise, ":", listen.port)));
-    }
-    addresses_.advertise = listen.ToString();
+    ASSIGN_OR_RETURN(const HostAndPort advertised, Advertised(listen, advertise));
+    addresses_.advertise = advertised.ToString();
     Access access;
     access.set_address(addresses_.advertise);
     ASSIGN_OR_RETURN(*access.mutable_certificate(), lab_->certificates.AuthorityPem());
@@ -162,6 +195,9 @@ class RunningServer : public Server {
   std::unique_ptr<Lab> lab_;
   std::unique_ptr<grpc::Service> service_;
   std::unique_ptr<grpc::Server> grpc_;
+  web::SpecPrinter print_spec_;
+  std::unique_ptr<rpc::Connection> own_socket_;
+  std::unique_ptr<web::HttpServer> http_;
   Addresses addresses_;
   absl::Notification stopping_;
   std::jthread ticker_;
@@ -170,9 +206,10 @@ class RunningServer : public Server {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(const StoreDirectory& store,
-                                                      const std::optional<Addresses>& addresses) {
+                                                      const std::optional<Addresses>& addresses,
+                                                      web::SpecPrinter print_spec) {
   ASSIGN_OR_RETURN(auto lab, Lab::Open(store.path()));
-  auto server = std::make_unique<RunningServer>(std::move(lab));
+  auto server = std::make_unique<RunningServer>(std::move(lab), std::move(print_spec));
   RETURN_IF_ERROR(server->Listen(store.socket(), addresses));
   return server;
 }

@@ -6,6 +6,7 @@
 
 #include "absl/status/statusor.h"
 #include "server/store_directory.h"
+#include "web/resources.h"
 
 namespace simyard::server {
 
@@ -18,16 +19,24 @@ class Server {
     std::string http;
     // What access files tell clients. If empty, `listen`, with this machine's name in place of a wildcard.
     std::string advertise;
+    // If given, `http` has TLS even on loopback, and with these PEM files in place of the lab's.
+    std::string http_certificate;
+    std::string http_key;
   };
 
   // The caller must own `store`, for as long as the server lasts. Without addresses, it opens only the store's socket.
+  // The server cannot read a spec, so the dashboard shows what `print_spec` makes of it.
   static absl::StatusOr<std::unique_ptr<Server>> Start(const StoreDirectory& store,
-                                                       const std::optional<Addresses>& addresses);
+                                                       const std::optional<Addresses>& addresses,
+                                                       web::SpecPrinter print_spec = &Task::fingerprint);
 
   virtual ~Server() = default;
 
   // With the ports that were taken.
   virtual const Addresses& addresses() const = 0;
+  // Where browsers and Prometheus reach `http`, such as https://sim.lab.example:7421.
+  virtual std::string dashboard() const = 0;
+  virtual absl::StatusOr<std::string> AdminLink() const = 0;
 };
 
 }  // namespace simyard::server

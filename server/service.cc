@@ -42,6 +42,7 @@ class Service final : public Simyard::Service {
   UNARY(GetSweep, Sweep)
   UNARY(ListSweeps, SweepList)
   UNARY(ListRows, RowPage)
+  UNARY(DashboardLink, DashboardLinkReply)
   UNARY(Repeat, Sweep)
   UNARY(Cancel, Sweep)
   UNARY(Retry, Sweep)

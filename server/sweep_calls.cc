@@ -7,11 +7,14 @@
 #include "base/status.h"
 #include "rpc/protocol.h"
 #include "server/lab.h"
+#include "web/dashboard.h"
 
 namespace simyard::server {
 namespace {
 
 constexpr int kMostSweepsListed = 1000;
+// A link may end up in a log, or in a browser's history.
+constexpr absl::Duration kLinkLife = absl::Hours(1);
 constexpr int kHighestPriority = 100;
 constexpr size_t kMostLabelBytes = 1 << 16;
 
@@ -136,9 +139,23 @@ absl::StatusOr<RowPage> Handle(Lab& lab, const Caller& /*caller*/, const ListRow
     for (int i = 0; i < page.rows_size(); ++i) {
       if (page.rows(i).state() == Row::QUEUED && lab.scheduler.IsRunning(jobs[i]))
         page.mutable_rows(i)->set_state(Row::RUNNING);
+      for (const Artifact& file : page.rows(i).artifacts().files())
+        page.mutable_rows(i)->add_artifact_bytes(file.has_hash() ? lab.files.SizeOf(file.hash())
+                                                                 : std::ssize(file.data()));
     }
     return page;
   });
+}
+
+absl::StatusOr<DashboardLinkReply> Handle(Lab& lab, const Caller& caller, const DashboardLinkRequest& /*request*/) {
+  if (lab.dashboard.empty())
+    return absl::FailedPreconditionError(
+        "no server is running on this store; `simyard ui` serves a dashboard without one");
+  const std::optional<std::string> pass = lab.accounts.PassFor(caller.name, kLinkLife);
+  if (!pass) return absl::PermissionDeniedError(absl::StrCat("access denied: ", caller.name, " has been revoked"));
+  DashboardLinkReply reply;
+  reply.set_link(web::DashboardLink(lab.dashboard, *pass));
+  return reply;
 }
 
 absl::StatusOr<Sweep> Handle(Lab& lab, const Caller& caller, const RepeatRequest& request) {

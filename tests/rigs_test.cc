@@ -130,6 +130,36 @@ TEST(Prometheus, AlertsFireOnlyWhenTheyShould) {
   EXPECT_EQ(tested.status, 0) << tested.out << tested.err;
 }
 
+// Runs a configuration of deploy/prometheus, with a loopback port in place of its `target`.
+class Prometheus {
+ public:
+  Prometheus(const Scratch& scratch, const std::string& configuration, std::string_view target, int http_port) {
+    scratch.Write("alerts.yml", Slurp(Runfile("deploy/prometheus/alerts.yml")));
+    scratch.Write("prometheus.yml", absl::StrReplaceAll(Slurp(Runfile("deploy/prometheus/" + configuration)),
+                                                        {{target, Loopback(http_port)}, {"15s", "500ms"}}));
+    process_.emplace(Arguments{"prometheus", "--config.file=prometheus.yml", "--storage.tsdb.path=data",
+                               "--web.listen-address=" + Loopback(port_)},
+                     Process::Options{.directory = scratch.path()});
+  }
+
+  nlohmann::json Ask(const std::string& path) const {
+    return nlohmann::json::parse(HttpGet(port_, "/api/v1/" + path), nullptr, /*allow_exceptions=*/false);
+  }
+
+  bool HasSeries(const std::string& query) const {
+    std::string path = "query?query=";
+    for (const char letter : query) absl::StrAppendFormat(&path, "%%%02x", letter);
+    const nlohmann::json answer = Ask(path);
+    return answer.is_object() && answer["status"] == "success" && !answer["data"]["result"].empty();
+  }
+
+  std::string Log() const { return process_->ErrorSoFar(); }
+
+ private:
+  int port_ = FreePort();
+  std::optional<Process> process_;
+};
+
 TEST(Prometheus, ScrapesTheServerAndEveryQueryFindsItsSeries) {
   const Lab lab;
   const auto worker = lab.StartWorker();
@@ -140,39 +170,36 @@ TEST(Prometheus, ScrapesTheServerAndEveryQueryFindsItsSeries) {
       Process({"sh", "-c", "grep simyard_ metrics | promtool check metrics"}, {.directory = lab.scratch.path()}).Wait();
   EXPECT_EQ(linted.status, 0) << linted.err;
 
-  lab.scratch.Write("alerts.yml", Slurp(Runfile("deploy/prometheus/alerts.yml")));
-  lab.scratch.Write("prometheus.yml",
-                    absl::StrReplaceAll(Slurp(Runfile("deploy/prometheus/prometheus.yml")),
-                                        {{"127.0.0.1:7421", Loopback(lab.http_port)}, {"15s", "500ms"}}));
-  const int port = FreePort();
-  const Process prometheus({"prometheus", "--config.file=prometheus.yml", "--storage.tsdb.path=data",
-                            "--web.listen-address=" + Loopback(port)},
-                           {.directory = lab.scratch.path()});
-  const auto ask = [&](const std::string& path) {
-    return nlohmann::json::parse(HttpGet(port, "/api/v1/" + path), nullptr, /*allow_exceptions=*/false);
-  };
-  const auto has_series = [&](const std::string& query) {
-    std::string path = "query?query=";
-    for (const char letter : query) absl::StrAppendFormat(&path, "%%%02x", letter);
-    const nlohmann::json answer = ask(path);
-    return answer.is_object() && answer["status"] == "success" && !answer["data"]["result"].empty();
-  };
-  ASSERT_TRUE(Eventually([&] { return has_series("count_over_time(simyard_workers[1m]) > 2"); }))
-      << prometheus.ErrorSoFar();
-  EXPECT_TRUE(has_series("sum(simyard_jobs_finished_total) == 5"));
-  EXPECT_FALSE(has_series("simyard_misspelt"));
+  const Prometheus prometheus(lab.scratch, "prometheus.yml", "127.0.0.1:7421", lab.http_port);
+  ASSERT_TRUE(Eventually([&] { return prometheus.HasSeries("count_over_time(simyard_workers[1m]) > 2"); }))
+      << prometheus.Log();
+  EXPECT_TRUE(prometheus.HasSeries("sum(simyard_jobs_finished_total) == 5"));
+  EXPECT_FALSE(prometheus.HasSeries("simyard_misspelt"));
 
   std::vector<std::string> queries;
   for (const nlohmann::json& panel : nlohmann::json::parse(Slurp(Runfile("deploy/grafana/dashboard.json")))["panels"]) {
     for (const nlohmann::json& target : panel["targets"]) queries.push_back(target["expr"]);
   }
   // Without its comparison, an alert's expression has a value in good times too.
-  for (const nlohmann::json& rule : ask("rules")["data"]["groups"][0]["rules"]) {
+  for (const nlohmann::json& rule : prometheus.Ask("rules")["data"]["groups"][0]["rules"]) {
     const std::string query = rule["query"];
     queries.push_back(query.substr(0, std::min({query.rfind(" > "), query.rfind(" < "), query.rfind(" == ")})));
   }
   EXPECT_GT(queries.size(), 20);
-  for (const std::string& query : queries) EXPECT_TRUE(has_series(query)) << query;
+  for (const std::string& query : queries) EXPECT_TRUE(prometheus.HasSeries(query)) << query;
+}
+
+TEST(Prometheus, ScrapesOverTlsBeyondLoopback) {
+  const Scratch scratch;
+  const int http_port = FreePort();
+  const auto server = StartSimyard(
+      scratch, {"server", "--dir", "lab", "--listen", ":0", "--http", absl::StrCat("0.0.0.0:", http_port)});
+  ASSERT_TRUE(Eventually([&] { return std::filesystem::exists(scratch / "lab/admin.access"); }))
+      << server->ErrorSoFar();
+  scratch.Write("authority.pem",
+                nlohmann::json::parse(Slurp(scratch / "lab/worker.access"))["certificate"].get<std::string>());
+  const Prometheus prometheus(scratch, "prometheus-remote.yml", "simyard:7421", http_port);
+  EXPECT_TRUE(Eventually([&] { return prometheus.HasSeries("simyard_workers == 0"); })) << prometheus.Log();
 }
 
 TEST(Kubernetes, AnApiServerAcceptsTheManifestsAndRefusesAMisspeltOne) {

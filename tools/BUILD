@@ -1,1 +1,3 @@
 # Build rules and lint scripts.
+
+exports_files(["with_packages"])

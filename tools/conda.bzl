@@ -21,9 +21,10 @@ _PACKAGES = {
     "grpc": ["grpc++"],
     "gtest_main": ["gmock_main"],
     "highway": ["libhwy"],
-    "prometheus": ["prometheus-cpp-pull"],
+    "prometheus": ["prometheus-cpp-core"],
     "protobuf": ["protobuf"],
     "sqlite": ["sqlite3"],
+    "ssl": ["openssl"],
     "yaml": ["yaml-cpp"],
 }
 

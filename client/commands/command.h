@@ -46,6 +46,7 @@ void AddExperimentCommands(Commands& commands);
 void AddCheckCommand(Commands& commands);
 void AddResultCommands(Commands& commands);
 void AddSweepCommands(Commands& commands);
+void AddPageCommands(Commands& commands);
 void AddServiceCommands(Commands& commands);
 void AddEscaCommands(Commands& commands);
 void AddKernelCommands(Commands& commands);

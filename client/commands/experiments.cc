@@ -8,6 +8,7 @@
 #include "client/describe.h"
 #include "client/interrupt.h"
 #include "client/local_run.h"
+#include "client/shell.h"
 #include "client/sweeps.h"
 #include "client/table.h"
 #include "worker/worker.h"
@@ -36,6 +37,13 @@ void WarnIfUnserved(const Sweep& sweep) {
     Say("warning: no worker has your build (", build,
         "), so the sweep will wait; start `simyard worker` from this binary");
   }
+}
+
+// What a later command needs, as typed in a shell, to reach the same store.
+std::string TargetArguments(const Target& target) {
+  if (target.directory == kDefaultDirectory && AccessFileOf({}).empty()) return "";
+  return target.access_file.empty() ? " --dir " + ShellWord(target.directory)
+                                    : " --access " + ShellWord(target.access_file);
 }
 
 struct RunCommand {
@@ -78,6 +86,7 @@ struct RunCommand {
     RETURN_IF_ERROR(output.Write(session->connection(), sweep.id()));
     Say("Sweep ", sweep.id(), ", ", Summary(sweep),
         absl::StrFormat(" (%.2f s)", absl::ToDoubleSeconds(absl::Now() - start)));
+    Say("For plots: simyard report ", sweep.id(), TargetArguments(spec.target));
     return Verdict(sweep);
   }
 };

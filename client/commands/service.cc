@@ -4,13 +4,13 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
-#include "absl/synchronization/notification.h"
 #include "base/host.h"
 #include "base/status.h"
 #include "client/backup.h"
 #include "client/commands/options.h"
 #include "client/interrupt.h"
 #include "client/slurm.h"
+#include "client/spec/print.h"
 #include "client/table.h"
 #include "rpc/access_file.h"
 #include "worker/worker.h"
@@ -45,7 +45,14 @@ struct ServerCommand {
         ->type_name("DIR");
     app.add_option("--listen", addresses.listen, "For clients and workers, over TLS [127.0.0.1:7420]")
         ->type_name("HOST:PORT");
-    app.add_option("--http", addresses.http, "For /metrics [127.0.0.1:7421]")->type_name("HOST:PORT");
+    app.add_option("--http", addresses.http,
+                   "For the dashboard and /metrics; over TLS unless on loopback [127.0.0.1:7421]")
+        ->type_name("HOST:PORT");
+    CLI::Option* certificate = app.add_option("--http-certificate", addresses.http_certificate,
+                                              "For --http, in PEM with its chain [one from the lab's authority]")
+                                   ->type_name("FILE");
+    certificate->needs(
+        app.add_option("--http-key", addresses.http_key, "Its private key")->type_name("FILE")->needs(certificate));
     app.add_option("--advertise", addresses.advertise, "The address to put in access files [that of --listen]")
         ->type_name("HOST[:PORT]");
   }
@@ -63,14 +70,13 @@ struct ServerCommand {
       return absl::FailedPreconditionError(absl::StrCat(directory, " is in use by process ", owner.process, " on ",
                                                         owner.host, "; a store has one server at a time"));
     }
-    ASSIGN_OR_RETURN(const auto server, server::Server::Start(store, addresses));
-    Say("Serving ", directory, " on ", server->addresses().listen, ", with metrics at http://",
-        server->addresses().http, "/metrics\n", "Access files for ", server->addresses().advertise, ": ",
-        (store.path() / server::kAdminAccessName).string(), " and ",
-        (store.path() / server::kWorkerAccessName).string());
-    absl::Notification stopped;
-    const std::stop_callback on_stop(stop.get_token(), [&] { stopped.Notify(); });
-    stopped.WaitForNotification();
+    ASSIGN_OR_RETURN(const auto server, server::Server::Start(store, addresses, SpecAsYaml));
+    ASSIGN_OR_RETURN(const std::string link, server->AdminLink());
+    Say("Serving ", directory, " on ", server->addresses().listen, ", with metrics at ", server->dashboard(),
+        "/metrics\n", "Dashboard (open it within an hour; `simyard ui --link` gives a new link): ", link, "\n",
+        "Access files for ", server->addresses().advertise, ": ", (store.path() / server::kAdminAccessName).string(),
+        " and ", (store.path() / server::kWorkerAccessName).string());
+    AwaitStop(stop.get_token());
     return absl::OkStatus();
   }
 };

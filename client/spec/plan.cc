@@ -101,8 +101,8 @@ class PlanWriter {
 // One document of a spec file.
 class Experiment {
  public:
-  Experiment(const YamlNode& document, std::string name, InputFiles& files)
-      : document_(document), name_(std::move(name)), base_(files) {}
+  Experiment(const YamlNode& document, int index, std::string name, InputFiles& files)
+      : document_(document), index_(index), name_(std::move(name)), base_(files) {}
 
   absl::Status Read(std::vector<Override>& overrides) {
     if (document_.kind != Kind::kMapping)
@@ -214,6 +214,7 @@ class Experiment {
   Label LabelOf(Point point) {
     Label label;
     label.set_name(name_);
+    if (index_ > 0) label.set_document(index_);
     for (const Setting* swept : swept_) {
       NamedValue shown;
       if (const auto own = std::ranges::find(point, swept->key, &Setting::key); own != point.end()) {
@@ -270,6 +271,7 @@ class Experiment {
   }
 
   const YamlNode& document_;
+  int index_;
   std::string name_;
   Draft base_;
   SweepMatrix sweep_;
@@ -296,7 +298,8 @@ absl::StatusOr<Plan> PlanSpec(const Path& file, std::span<const std::string> ove
   int64_t most_points = 0;
   for (const YamlNode::Pointer& document : documents) {
     const std::string name = documents.size() == 1 ? stem : absl::StrCat(stem, "-", experiments.size() + 1);
-    RETURN_IF_ERROR(experiments.emplace_back(std::make_unique<Experiment>(*document, name, files))->Read(changes));
+    experiments.push_back(std::make_unique<Experiment>(*document, experiments.size(), name, files));
+    RETURN_IF_ERROR(experiments.back()->Read(changes));
     if ((most_points += experiments.back()->most_points()) > rpc::kMostPoints) {
       return BadInput(document->place, ": with this document the file has ", most_points, " points, and the limit is ",
                       rpc::kMostPoints, "; split it");

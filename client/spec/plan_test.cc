@@ -5,6 +5,7 @@
 #include "base/status.h"
 #include "base/testing.h"
 #include "client/results/row.h"
+#include "client/spec/print.h"
 #include "client/spec/yaml.h"
 #include "proto/spec.pb.h"
 
@@ -192,6 +193,24 @@ TEST(Limit, OfPointsAndOfSize) {
                "1001000 points");
   EXPECT_ERROR(PlanOf("ndp: {program: {arguments: caf\xe9}}"), "not UTF-8");
   EXPECT_ERROR(PlanOf("noc: {}\n#" + std::string(kMostSpecBytes, 'x')), "larger than the limit of 4096 KiB");
+}
+
+TEST(SpecAsYaml, ShowsWhatAnotherBuildStoredEvenIfThisOneWouldRefuseIt) {
+  Spec spec;
+  spec.mutable_noc()->mutable_mesh()->set_width(1000);
+  auto& router = *spec.mutable_noc()->mutable_router();
+  router.GetReflection()->SetEnumValue(&router, router.GetDescriptor()->FindFieldByName("routing"), 99);
+  Task task;
+  task.set_spec(spec.SerializeAsString());
+  EXPECT_THAT(SpecAsYaml(task),
+              testing::ContainsRegex("missing here.\nnoc:\n  mesh:\n    width: 1000\n  router:\n    routing: .*99"));
+  for (const double energy : {-1.0, 1e-200, 1e200, 1e300, std::numeric_limits<double>::quiet_NaN()}) {
+    spec.mutable_ndp()->mutable_crossbar()->set_bit_energy(energy);
+    task.set_spec(spec.SerializeAsString());
+    EXPECT_THAT(SpecAsYaml(task), testing::HasSubstr("bit_energy: "));
+  }
+  task.set_spec("\xff");
+  EXPECT_THAT(SpecAsYaml(task), testing::HasSubstr("cannot read"));
 }
 
 }  // namespace

@@ -6,7 +6,7 @@ spec:
   selector: {app: simyard-server}
   ports:
     - {name: grpc, port: 7420}
-    - {name: metrics, port: 7421}
+    - {name: https, port: 7421}
 ---
 # A store has one server, so this never has more than one replica.
 apiVersion: apps/v1
@@ -30,7 +30,7 @@ spec:
           args: [server, --dir=/data/store, "--listen=0.0.0.0:7420", "--http=0.0.0.0:7421", --advertise=simyard]
           ports:
             - {name: grpc, containerPort: 7420}
-            - {name: metrics, containerPort: 7421}
+            - {name: https, containerPort: 7421}
           readinessProbe:
             tcpSocket: {port: grpc}
           resources:

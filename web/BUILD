@@ -1,0 +1,121 @@
+load("//tools:npm.bzl", "npm_command", "npm_genrule")
+
+SOURCES = glob(
+    ["browser/**"],
+    exclude = ["**/*_test.ts"],
+) + [
+    "bundle.ts",
+    "package.json",
+    "tsconfig.json",
+]
+
+ALL = SOURCES + glob([
+    "browser/**/*_test.ts",
+    "tests/*",
+]) + ["biome.json"]
+
+npm_genrule(
+    name = "bundle",
+    srcs = SOURCES,
+    out = "assets.cc",
+    command = "node bundle.ts",
+)
+
+npm_genrule(
+    name = "licences",
+    srcs = SOURCES,
+    out = "licences.txt",
+    command = "node bundle.ts licences",
+    visibility = ["//package:__pkg__"],
+)
+
+cc_library(
+    name = "http",
+    srcs = ["http_server.cc"],
+    hdrs = ["http_server.h"],
+    # The library is large, and none of it is hot.
+    copts = ["-O0"],
+    deps = [
+        "//rpc",
+        "@conda//:ssl",
+    ],
+)
+
+cc_library(
+    name = "web",
+    srcs = [
+        "assets.cc",
+        "assets.h",
+        "dashboard.cc",
+        "page.cc",
+        "page.h",
+        "report.cc",
+        "resources.cc",
+    ],
+    hdrs = [
+        "dashboard.h",
+        "report.h",
+        "resources.h",
+    ],
+    visibility = [
+        "//client:__pkg__",
+        "//server:__pkg__",
+    ],
+    deps = [":http"],
+)
+
+npm_command(
+    name = "plots_test",
+    command = "node --test browser/plots/plots_test.ts",
+    data = ALL,
+    rule = "test",
+    tags = ["end_to_end"],
+)
+
+npm_command(
+    name = "http_test",
+    command = "node --test tests/http_test.ts",
+    data = ALL + ["//:simyard"],
+    rule = "test",
+    tags = ["end_to_end"],
+)
+
+# Needs Chromium, which .ci/run installs.
+npm_command(
+    name = "browser_test",
+    command = "node --test tests/browser_test.ts",
+    data = ALL + [
+        "//:examples",
+        "//:simyard",
+        "//examples/esca",
+    ],
+    env_inherit = ["PATH"],
+    rule = "test",
+    tags = [
+        "end_to_end",
+        "local",
+        "manual",
+    ],
+)
+
+npm_command(
+    name = "speed",
+    command = "node tests/speed.ts",
+    data = ALL + ["//:simyard"],
+    rule = "binary",
+)
+
+npm_command(
+    name = "lint_test",
+    command = "npm run lint",
+    data = ALL,
+    rule = "test",
+    tags = ["end_to_end"],
+)
+
+npm_command(
+    name = "format",
+    command = "npm run format",
+    data = ALL,
+    rule = "binary",
+)

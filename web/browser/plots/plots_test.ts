@@ -1,0 +1,255 @@
+// What the plots make of rows, against values worked out directly.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { logger, parse, View, Warn } from "vega";
+import { compile, type TopLevelSpec } from "vega-lite";
+import { Experiment, Follower, State } from "../data/experiments.ts";
+import type { Source, Stretch, Sweep, Value } from "../data/source.ts";
+import { artifactPlots } from "./point_charts.ts";
+import { plotsOf } from "./studies.ts";
+import { Table } from "./table.ts";
+import type { Plot } from "./theme.ts";
+
+type Params = Record<string, Value>;
+interface Row {
+  params: Params;
+  metrics: Record<string, number>;
+  state?: number;
+}
+type Datum = Record<string, number | string | undefined>;
+
+const base64 = ({ buffer }: { buffer: ArrayBuffer }) => Buffer.from(buffer).toString("base64");
+const range = (count: number) => Array.from({ length: count }, (_, i) => i);
+
+function stretchOf(rows: Row[], first = 0): Stretch {
+  const names = (part: "params" | "metrics") => [...new Set(rows.flatMap((row) => Object.keys(row[part])))];
+  return {
+    document: 0,
+    name: "study",
+    first,
+    states: base64(Uint8Array.from(rows, ({ state }) => state ?? State.succeeded)),
+    params: names("params").map((name) => {
+      const levels = [...new Set(rows.map(({ params }) => params[name]))];
+      return { name, levels, cells: base64(Int16Array.from(rows, ({ params }) => levels.indexOf(params[name]))) };
+    }),
+    metrics: names("metrics").map((name) => ({
+      name,
+      cells: base64(Float64Array.from(rows, ({ metrics }) => metrics[name])),
+    })),
+    failures: [],
+  };
+}
+
+function matrix(axes: Record<string, Value[]>): Params[] {
+  return Object.entries(axes).reduce<Params[]>(
+    (points, [key, values]) => points.flatMap((point) => values.map((value) => ({ ...point, [key]: value }))),
+    [{}],
+  );
+}
+
+/** In blocks of 7, so that levels and metrics have to be joined across them. */
+function studyOf(rows: Row[]): Plot[] {
+  const blocks = range(Math.ceil(rows.length / 7)).map((i) => stretchOf(rows.slice(7 * i, 7 * i + 7), 7 * i));
+  return plotsOf(new Experiment(blocks));
+}
+
+function specOf(plots: Plot[], title: string, choices: Record<string, string> = {}): TopLevelSpec {
+  const plot = plots.find((one) => one.title === title);
+  assert.ok(plot, `no ${title} among ${plots.map((one) => one.title)}`);
+  return plot.draw(new Map(Object.entries(choices))).spec;
+}
+
+const dataOf = (spec: object) => (spec as { data: { values: Datum[] } }).data.values;
+
+/** Fails on any warning. */
+async function svgOf(spec: TopLevelSpec): Promise<string> {
+  const strict = logger(Warn, undefined, (_method, _level, words) => assert.fail(String([...words])));
+  return new View(parse(compile(spec, { logger: strict }).spec), { renderer: "none", logger: strict }).toSVG();
+}
+
+const LOAD = "noc.traffic.load";
+const LATENCY = "packet_latency_mean_cycles";
+
+test("seeds are averaged with their range, and a saturated or failed seed takes its cell off the curve", async () => {
+  const rows = matrix({ "noc.traffic.pattern": ["b", "a"], [LOAD]: [0.3, 0.1, 0.2], seed: [1, 2, 6] }).map(
+    (params): Row => {
+      const [load, seed] = [Number(params[LOAD]), Number(params.seed)];
+      const odd = (pattern: string, at: number) =>
+        params["noc.traffic.pattern"] === pattern && load === at && seed === 2;
+      if (odd("b", 0.1)) return { params, metrics: {}, state: State.failed };
+      return {
+        params,
+        metrics: { [LATENCY]: 100 * load + seed, accepted_load: load, saturated: Number(odd("a", 0.3)) },
+      };
+    },
+  );
+  const spec = specOf(studyOf(rows), "Mean packet latency");
+  assert.deepEqual(
+    dataOf(spec).map(({ series, x, value, low, high, doubtful, sign }) => [
+      series,
+      x,
+      value,
+      low,
+      high,
+      doubtful,
+      sign,
+    ]),
+    [
+      ["b", 0.1, undefined, undefined, undefined, 13.5, "×"],
+      ["b", 0.2, 23, 21, 26, undefined, ""],
+      ["b", 0.3, 33, 31, 36, undefined, ""],
+      ["a", 0.1, 13, 11, 16, undefined, ""],
+      ["a", 0.2, 23, 21, 26, undefined, ""],
+      ["a", 0.3, undefined, undefined, undefined, undefined, "↑"],
+    ],
+  );
+  const svg = await svgOf(spec);
+  for (const text of ["Mean packet latency (cycles)", "Offered load (flits/node/cycle)", "↑ saturated, × failed"]) {
+    assert.ok(svg.includes(text), text);
+  }
+});
+
+test("however many keys vary, a mark never mixes the values of any", async () => {
+  let random = 1;
+  const below = (count: number) => {
+    random = (random * 48271) % 2147483647;
+    return random % count;
+  };
+  for (let trial = 0; trial < 20; ++trial) {
+    const axes = range(1 + below(4)).map((key) => {
+      const kind = below(2);
+      return [`key${key}`, range([2, 2, 3, 5, 13][below(5)]).map((level) => (kind ? `v${level}` : level))];
+    });
+    const points = matrix({ ...Object.fromEntries(axes), seed: [1, 2] }).slice(0, 2000);
+    const spec = specOf(studyOf(points.map((params, row) => ({ params, metrics: { score: row >> 1 } }))), "Score");
+    assert.ok(dataOf(spec).length > 1);
+    for (const { low, high } of dataOf(spec)) assert.equal(low, high, JSON.stringify(axes));
+    await svgOf(spec);
+  }
+});
+
+test("a crowded x is drawn in bins that cover every point", () => {
+  const rows = range(1000).map((i) => ({ params: { size: i }, metrics: { score: i * i } }));
+  const data = dataOf(specOf(studyOf(rows), "Score"));
+  assert.equal(data.length, 200);
+  for (const [bin, { x, low, high }] of data.entries()) {
+    assert.deepEqual([x, low, high], [5 * bin + 2, (5 * bin) ** 2, (5 * bin + 4) ** 2]);
+  }
+});
+
+test("quantities are ordered by amount, and keys swept together are one", async () => {
+  const rows = ["1MiB", "512B", "32KiB"].flatMap((size) =>
+    [4, 8].map((side) => ({
+      params: { "pe.local_memory": size, "noc.mesh.width": side, "noc.mesh.height": 2 * side },
+      metrics: { time_ns: 5e6 },
+    })),
+  );
+  const spec = specOf(studyOf(rows), "Time");
+  assert.deepEqual(
+    dataOf(spec).map(({ series, x }) => `${series} ${x}`),
+    ["4×8 0.5", "4×8 32", "4×8 1024", "8×16 0.5", "8×16 32", "8×16 1024"],
+  );
+  assert.match(await svgOf(spec), /Local memory \(KiB\).*Time \(ms\)/s);
+});
+
+test("scaling counts the units of all cubes, against the smallest machine and against the host", async () => {
+  const rows = matrix({ "ndp.system": ["host", "nmr"], "ndp.cubes": [1, 2], "ndp.units": [2, 4] })
+    .map((params) => ({ params, units: Number(params["ndp.cubes"]) * Number(params["ndp.units"]) }))
+    .filter(({ params, units }) => params["ndp.system"] === "nmr" || units === 2)
+    .map(({ params, units }) => ({
+      params,
+      metrics: { time_ns: params["ndp.system"] === "host" ? 120 : 20 + 80 / units },
+    }));
+  const plots = studyOf(rows);
+  const marks = (title: string) => dataOf(specOf(plots, title)).map(({ x, value, reference }) => [x, value, reference]);
+  assert.deepEqual(marks("Scaling against the ideal"), [
+    [2, 1, 1],
+    [4, 1.5, 2],
+    [4, 1.5, 2],
+    [8, 2, 4],
+  ]);
+  assert.deepEqual(marks("Speed-up over the host"), [
+    [2, 2, 1],
+    [4, 3, 1],
+    [4, 3, 1],
+    [8, 4, 1],
+  ]);
+  for (const plot of plots) await svgOf(plot.draw(new Map()).spec);
+});
+
+test("a stack is as high as its total, even if a part is unknown", () => {
+  const metrics = { time_ns: 100, map_ns: 50, reduce_ns: 30, novel_ns: 20 };
+  const bars = dataOf(specOf(studyOf([{ params: {}, metrics }]), "Time by phase")).filter(({ part }) => part);
+  assert.deepEqual(
+    bars.map(({ part, value }) => [part, value]),
+    [
+      ["Map", 50],
+      ["Reduce", 30],
+      ["Other", 20],
+    ],
+  );
+});
+
+test("seeds alone make a histogram of those that are sound", async () => {
+  const rows = range(40).map((seed) => ({
+    params: { seed },
+    metrics: { [LATENCY]: seed, saturated: Number(seed >= 36) },
+  }));
+  const spec = specOf(studyOf(rows), "Mean packet latency");
+  assert.deepEqual(
+    dataOf(spec).map(({ runs }) => runs),
+    [6, 6, 6, 6, 6, 6],
+  );
+  assert.match(await svgOf(spec), /4 runs that saturated/);
+});
+
+test("a link's use is that of the chosen part of the window, or of the whole", () => {
+  const csv =
+    "start_cycle,end_cycle,x,y,port,flits,use\n0,10,0,0,east,5,0.5\n0,10,1,0,west,0,0\n10,40,0,0,east,3,0.1\n10,40,1,0,west,30,1\n";
+  const plots = artifactPlots(new Map([["links.csv", new Table(csv)]]));
+  const links = (cycles: string) => {
+    const { layer } = specOf(plots, "Link use", { cycles }) as { layer: object[] };
+    return dataOf(layer[1]).map(({ x, angle, use }) => [x, angle, use]);
+  };
+  assert.deepEqual(links("0 to 40"), [
+    [0, 0, 20],
+    [1, 180, 75],
+  ]);
+  assert.deepEqual(links("0 to 10"), [
+    [0, 0, 50],
+    [1, 180, 0],
+  ]);
+  assert.deepEqual(artifactPlots(new Map([["links.csv", new Table("value\n1\n")]])), []);
+});
+
+test("a follower reads only what may have changed, and keeps up through a retry", async () => {
+  const states: number[] = range(40).map(() => State.queued);
+  let read: number[] = [];
+  const json = async (path: string) => {
+    const block = Number(path.split("/").pop());
+    read.push(block);
+    return [
+      stretchOf(
+        states.slice(10 * block, 10 * block + 10).map((state) => ({ params: {}, metrics: {}, state })),
+        10 * block,
+      ),
+    ];
+  };
+  const follower = new Follower({ json } as Source);
+  let endings = 0;
+  const blocksRead = async (change: () => void) => {
+    change();
+    read = [];
+    const [pending, failed] = [State.queued, State.failed].map((one) => states.filter((state) => state === one).length);
+    const sweep = { id: 1, points: 40, pointsInBlock: 10, pending, failed, finished: pending > 0 ? null : ++endings };
+    assert.deepEqual([...(await follower.catchUp(sweep as Sweep)).experiments[0].states], states);
+    return read;
+  };
+  assert.deepEqual(await blocksRead(() => {}), [0, 1, 2, 3]);
+  assert.deepEqual(await blocksRead(() => {}), []);
+  assert.deepEqual(await blocksRead(() => states.fill(State.succeeded, 0, 15).fill(State.failed, 3, 4)), [0, 1]);
+  assert.deepEqual(await blocksRead(() => states.fill(State.succeeded, 15, 25)), [1, 2]);
+  assert.deepEqual(await blocksRead(() => states.fill(State.succeeded, 25)), [0, 2, 3]);
+  assert.deepEqual(await blocksRead(() => states.fill(State.succeeded)), [0]);
+});

@@ -1,0 +1,102 @@
+// How every plot looks.
+
+import type { Config, TopLevelSpec } from "vega-lite";
+
+/** Okabe and Ito's colours, which the colour-blind can tell apart, and then three of Paul Tol's. */
+export const COLORS = [
+  "#0072b2",
+  "#d55e00",
+  "#009e73",
+  "#e69f00",
+  "#cc79a7",
+  "#56b4e9",
+  "#000000",
+  "#999933",
+  "#882255",
+  "#332288",
+];
+const GRAY = "#b4b4b4";
+/** So that lines differ in a gray print too. */
+export const SHAPES = [
+  "circle",
+  "square",
+  "triangle-up",
+  "diamond",
+  "triangle-down",
+  "cross",
+  "triangle-right",
+  "triangle-left",
+];
+/** Light for little, and dark for much. */
+export const HEAT = { scheme: "yellowgreenblue" } as const;
+
+/** For the parts of a stacked bar. Black would swallow the range that is drawn on it. */
+export function partColors(names: string[]) {
+  const colors = COLORS.filter((color) => color !== "#000000");
+  const range = names.map((name, i) => (/^(Other|Sleep)$/.test(name) ? GRAY : colors[i % colors.length]));
+  return { domain: names, range };
+}
+
+const text = { labelFontSize: 11, titleFontSize: 12, titleFontWeight: "normal" } as const;
+
+const config: Config = {
+  aria: false,
+  background: "white",
+  font: "Helvetica, Arial, sans-serif",
+  padding: 6,
+  view: { stroke: null },
+  axis: { ...text, domainColor: "#333", tickColor: "#333", gridColor: "#e6e6e6", labelLimit: 130, titlePadding: 7 },
+  axisX: { grid: false, labelFlush: false },
+  // In panels, this line covers the x axis.
+  axisY: { gridColor: { expr: "datum.value ? '#e6e6e6' : '#333'" } },
+  legend: { ...text, labelLimit: 160, symbolOpacity: 1, gradientThickness: 12 },
+  header: { labelFontSize: 12, labelPadding: 5, labelLimit: 300, title: null },
+  scale: { barBandPaddingInner: 0.25, bandPaddingOuter: 0.15 },
+  facet: { spacing: 18 },
+  title: {
+    fontSize: 11,
+    fontWeight: "normal",
+    color: "#444",
+    orient: "bottom",
+    anchor: "start",
+    offset: 10,
+    limit: 900,
+  },
+};
+
+/** The notes go below the plot, so that a saved SVG still explains its marks. */
+export function themed(spec: TopLevelSpec, notes: string[] = []): TopLevelSpec {
+  return { ...spec, config, ...(notes.length > 0 && { title: { text: notes } }) };
+}
+
+/** A choice that the reader may make in a plot. */
+export interface Control {
+  name: string;
+  title: string;
+  options: string[];
+  chosen: number;
+}
+
+/** The option that the reader has taken, by the control's name. */
+export type Choices = ReadonlyMap<string, string>;
+
+export function control(choices: Choices, name: string, title: string, options: string[], usual = 0): Control {
+  const chosen = options.indexOf(choices.get(name) ?? "");
+  return { name, title, options, chosen: chosen < 0 ? usual : chosen };
+}
+
+export interface Drawing {
+  spec: TopLevelSpec;
+  controls: Control[];
+}
+
+export interface Plot {
+  title: string;
+  draw(choices: Choices): Drawing;
+}
+
+export function largest(values: Iterable<number>): number {
+  let most = Number.NEGATIVE_INFINITY;
+  for (const value of values) if (value > most) most = value;
+  return most;
+}

@@ -1,0 +1,36 @@
+// What the browser reads, as the JSON that browser/data/source.ts declares. The dashboard serves each under its path,
+// and a report holds a copy under the same path.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "rpc/connection.h"
+
+namespace simyard::web {
+
+// Turns a task's spec into text. Whoever knows the engines supplies it.
+using SpecPrinter = std::function<std::string(const Task&)>;
+
+inline constexpr int kPointsInBlock = 2000;
+// A larger artifact is neither plotted nor put in a report.
+inline constexpr int64_t kMostShownBytes = 16 << 20;
+
+// overview
+absl::StatusOr<std::string> OverviewJson(rpc::Connection& connection);
+
+// sweeps/ID
+std::string SweepJson(const Sweep& sweep);
+
+// sweeps/ID/blocks/N: the rows of kPointsInBlock points, by column.
+absl::StatusOr<RowPage> ReadBlock(rpc::Connection& connection, int64_t sweep, int64_t block);
+std::string BlockJson(const RowPage& block);
+
+// sweeps/ID/points/N, with each artifact at sweeps/ID/points/N/NAME.
+absl::StatusOr<Row> ReadPoint(rpc::Connection& connection, int64_t sweep, int64_t point);
+std::string PointJson(const Row& row, const SpecPrinter& print_spec);
+absl::Status ReadArtifact(rpc::Connection& connection, const Artifact& artifact, ChunkSink sink);
+
+}  // namespace simyard::web
