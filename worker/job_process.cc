@@ -45,8 +45,11 @@ class ArtifactStream : public std::ostream, private std::streambuf {
 
  private:
   std::streamsize xsputn(const char* data, std::streamsize size) override {
-    pending_.append(data, size);
-    if (pending_.size() > kLargestInlineBytes) Spill();
+    const std::string_view bytes(data, size);
+    const bool large = bytes.size() > kLargestInlineBytes;
+    if (!large) pending_ += bytes;
+    if (large || pending_.size() > kLargestInlineBytes) Spill();
+    if (large && status_.ok()) status_ = Store(bytes);
     return size;
   }
 
@@ -57,17 +60,17 @@ class ArtifactStream : public std::ostream, private std::streambuf {
   }
 
   void Spill() {
-    if (status_.ok()) status_ = WritePending();
+    if (status_.ok()) status_ = Store(pending_);
     pending_.clear();
   }
 
-  absl::Status WritePending() {
+  absl::Status Store(std::string_view bytes) {
     if (!file_) {
       ASSIGN_OR_RETURN(file_, File::Anonymous());
       digest_.emplace();
     }
-    digest_->Add(pending_);
-    return file_->Write(pending_);
+    digest_->Add(bytes);
+    return file_->Write(bytes);
   }
 
   std::string pending_;

@@ -36,6 +36,7 @@ cc_library(
         "lanes.cc",
         "machine.cc",
         "on_chip_memory.cc",
+        "zeroed_array.cc",
     ],
     hdrs = [
         "bp_mesh.h",
@@ -62,6 +63,7 @@ cc_library(
         "fft_plan.cc",
         "fft_program.cc",
         "fft_sweeps.cc",
+        "noise.cc",
         "reference_fft.cc",
         "roots.cc",
         "scheduler.cc",
@@ -74,6 +76,7 @@ cc_library(
         "fft_plan.h",
         "fft_program.h",
         "fft_sweeps.h",
+        "noise.h",
         "reference_fft.h",
         "roots.h",
         "sample.h",

@@ -56,7 +56,7 @@ absl::Status Validate(const EscaSpec& spec, InputChecker& inputs) {
 }
 
 absl::StatusOr<EscaMetrics> Run(const EscaSpec& spec, Job& job) {
-  ASSIGN_OR_RETURN(const auto session, Session::Open(spec, job));
+  ASSIGN_OR_RETURN(const auto session, Session::Open(spec, job, Session::Memory::kOnlyUsed));
   RETURN_IF_ERROR(RunToHalt(spec, *session, job));
   EscaMetrics metrics = MetricsOf(session->machine(), spec.clock());
   RETURN_IF_ERROR(session->machine().dma().timing().Report(metrics));

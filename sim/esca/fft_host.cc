@@ -97,15 +97,17 @@ class Writer {
 };
 
 template <Type kType>
-void Read(const FftPlan& plan, std::span<const Word> shared, std::span<Sample> spectrum) {
+void Read(const FftPlan& plan, std::span<const Word> shared, int64_t first, std::span<Sample> spectrum) {
   const auto points = static_cast<double>(plan.shape.points);
   const double scale = (kType == Type::kFixed16 ? points : 1) / (plan.shape.inverse ? points : 1);
   const int64_t lanes = plan.lanes();
-  for (int64_t first = 0; first < std::ssize(spectrum); first += lanes) {
-    const int64_t count = std::min(lanes, std::ssize(spectrum) - first);
-    const auto part = [&](int64_t i) { return ToReal(ElementAt(shared, RealPlace(first, lanes) + i, kType), kType); };
+  const int64_t count = std::min(lanes, std::ssize(spectrum));
+  for (int64_t done = 0; done < std::ssize(spectrum); done += count) {
+    const auto part = [&](int64_t i) {
+      return ToReal(ElementAt(shared, RealPlace(first + done, lanes) + i, kType), kType);
+    };
     for (int64_t lane = 0; lane < count; ++lane)
-      spectrum[first + lane] = {part(lane) * scale, part(lanes + lane) * scale};
+      spectrum[done + lane] = {part(lane) * scale, part(lanes + lane) * scale};
   }
 }
 
@@ -117,10 +119,10 @@ void LayOutFft(const FftPlan& plan, std::span<const Sample> samples, const Roots
   Writer<Type::kFixed16>(plan, roots, shared).Write(samples);
 }
 
-void ReadSpectrum(const FftPlan& plan, std::span<const Word> shared, std::span<Sample> spectrum) {
-  if (plan.shape.type == Type::kDouble) return Read<Type::kDouble>(plan, shared, spectrum);
-  if (plan.shape.type == Type::kSingle) return Read<Type::kSingle>(plan, shared, spectrum);
-  Read<Type::kFixed16>(plan, shared, spectrum);
+void ReadSpectrum(const FftPlan& plan, std::span<const Word> shared, int64_t first, std::span<Sample> spectrum) {
+  if (plan.shape.type == Type::kDouble) return Read<Type::kDouble>(plan, shared, first, spectrum);
+  if (plan.shape.type == Type::kSingle) return Read<Type::kSingle>(plan, shared, first, spectrum);
+  Read<Type::kFixed16>(plan, shared, first, spectrum);
 }
 
 }  // namespace simyard::sim::esca

@@ -13,6 +13,7 @@ namespace simyard::sim::esca {
 void LayOutFft(const FftPlan& plan, std::span<const Sample> samples, const Roots& roots, std::span<Word> shared);
 
 // Scales by a power of two to the plain transform.
-void ReadSpectrum(const FftPlan& plan, std::span<const Word> shared, std::span<Sample> spectrum);
+// It reads one transform, which starts at element `first` of the batch.
+void ReadSpectrum(const FftPlan& plan, std::span<const Word> shared, int64_t first, std::span<Sample> spectrum);
 
 }  // namespace simyard::sim::esca

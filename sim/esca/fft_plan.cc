@@ -78,9 +78,8 @@ class Planner {
     return pass;
   }
 
-  bool Fits(const Pass& pass) const {
-    return pass.first_buffer + pass.buffers * pass.buffer_words <= config_.local_words;
-  }
+  static int64_t LocalWords(const Pass& pass) { return pass.first_buffer + pass.buffers * pass.buffer_words; }
+  bool Fits(const Pass& pass) const { return LocalWords(pass) <= config_.local_words; }
 
   // As few passes as local memory allows. Later ones take as many stages as they can, since the first has the narrow
   // stages too, and since longer tiles need fewer own factors.
@@ -133,6 +132,7 @@ class Planner {
         frame_words_ = std::max(frame_words_, sweep.twiddles.on_chip + words);
       }
     }
+    plan_.local_words = std::max(plan_.local_words, LocalWords(pass));
     plan_.passes.push_back(std::move(pass));
   }
 

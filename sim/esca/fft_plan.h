@@ -74,6 +74,7 @@ struct FftPlan {
   int exchange_stages;
   int64_t rows;  // The data, from word 0 of shared memory.
   int64_t shared_words;
+  int64_t local_words;  // The most that a pass uses.
   std::vector<Pass> passes;
 
   int lanes() const { return pes * SubwordsOf(shape.type); }

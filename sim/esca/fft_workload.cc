@@ -8,11 +8,11 @@
 #include <utility>
 
 #include "base/status.h"
-#include "sim/common/random.h"
 #include "sim/common/table_reader.h"
 #include "sim/esca/disassembler.h"
 #include "sim/esca/fft_host.h"
 #include "sim/esca/fft_program.h"
+#include "sim/esca/noise.h"
 #include "sim/esca/reference_fft.h"
 #include "sim/esca/report.h"
 #include "sim/esca/spectrum_csv.h"
@@ -26,8 +26,6 @@ using Fft = EscaSpec::Fft;
 
 constexpr int64_t kMostSamples = 1 << 24;
 constexpr int64_t kSamplesBetweenPolls = 1 << 15;
-// Keeps magnitudes below 1, so that fixed point never saturates on noise.
-constexpr double kNoiseAmplitude = 0.7;
 
 FftShape ShapeOf(const Fft& fft) {
   return {.points = fft.points(),
@@ -69,8 +67,7 @@ class FftWorkload : public Workload {
         plan_(std::move(plan)),
         fft_(WriteFftProgram(config, plan_)),
         roots_(plan_.shape.points),
-        storage_(2 * plan_.shape.points * plan_.shape.batch),
-        samples_(storage_.span().first(storage_.span().size() / 2)),
+        samples_(plan_.shape.points * plan_.shape.batch),
         shared_(plan_.shared_words) {
     if (spec.fft().write_stage_data()) stage_data_.emplace(plan_, fft_);
   }
@@ -83,19 +80,16 @@ class FftWorkload : public Workload {
                            return i % kSamplesBetweenPolls == 0 ? job.Poll(0) : absl::OkStatus();
                          })));
     } else {
-      Random random(job.seed());
-      const auto noise = [&] { return (2 * random.Fraction() - 1) * kNoiseAmplitude; };
-      // Baseline x86-64 has no 64-bit vector multiply, and the compiler's stand-in is slower than none.
-#pragma clang loop vectorize(disable)
-      for (Sample& sample : samples_) sample = {noise(), noise()};
+      FillWithNoise(job.seed(), samples_.span());
     }
-    LayOutFft(plan_, samples_, roots_, shared_.span());
+    LayOutFft(plan_, samples_.span(), roots_, shared_.span());
     if (spec_.fft().write_program()) job.Artifact("program.s") << Disassembler(fft_.program).Source();
     return absl::OkStatus();
   }
 
   const Program& program() const override { return fft_.program; }
   std::span<Word> shared() override { return shared_.span(); }
+  void Trim(Config& config) const override { config.local_words = plan_.local_words; }
   double Progress(const Machine& machine) const override {
     return static_cast<double>(machine.instructions()) / static_cast<double>(fft_.issues);
   }
@@ -104,9 +98,9 @@ class FftWorkload : public Workload {
 
   absl::Status Finish(const Machine& machine, Job& job, EscaMetrics& metrics) override {
     const FftShape& shape = plan_.shape;
-    const std::span<Sample> spectrum = storage_.span().last(samples_.size());
-    ReadSpectrum(plan_, machine.shared(), spectrum);
-    metrics.set_relative_error(RelativeError(samples_, spectrum, shape.points, shape.inverse, roots_));
+    metrics.set_relative_error(RelativeError(
+        samples_.span(), shape.points, shape.inverse, roots_,
+        [&](int64_t first, std::span<Sample> spectrum) { ReadSpectrum(plan_, machine.shared(), first, spectrum); }));
     if (!std::isfinite(metrics.relative_error())) {
       return BadInput("the transform overflows ", InfoOf(shape.type).name, " precision; scale the samples down");
     }
@@ -114,7 +108,7 @@ class FftWorkload : public Workload {
     if (stage_data_) stage_data_->WriteCsv(job.Artifact("stage_data.csv"));
     if (!spec_.fft().write_spectrum()) return absl::OkStatus();
     std::ostream& csv = job.Artifact("spectrum.csv") << "re,im\n";
-    for (const std::span<const Sample> rows : spectrum | std::views::chunk(kSamplesBetweenPolls)) {
+    for (const std::span<const Sample> rows : samples_.span() | std::views::chunk(kSamplesBetweenPolls)) {
       RETURN_IF_ERROR(job.Poll(1));
       WriteSampleRows(rows, csv);
     }
@@ -160,8 +154,7 @@ class FftWorkload : public Workload {
   const FftPlan plan_;
   const FftProgram fft_;
   const Roots roots_;
-  ZeroedArray<Sample> storage_;  // The samples, then the spectrum.
-  const std::span<Sample> samples_;
+  ZeroedArray<Sample> samples_;  // Until Finish puts the spectrum in their place.
   ZeroedArray<Word> shared_;
   std::optional<StageData> stage_data_;
 };

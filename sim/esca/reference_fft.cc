@@ -99,8 +99,9 @@ class Checker {
   }
 
   // The inverse transform is the forward one between conjugates, so the scales have a sign for each part.
-  void Add(const Sample* samples, Sample samples_scale, const Sample* spectrum, Sample spectrum_scale) {
-    Transform(groups_.span().data(), size_, samples, samples_scale);
+  void Expect(const Sample* samples, Sample scale) { Transform(groups_.span().data(), size_, samples, scale); }
+
+  void Check(const Sample* spectrum, Sample scale) {
     for (size_t first = 0; first < size_; first += kWidth) {
       std::array<Group, kWidth> rows;
       const Group* columns = &groups_[first];
@@ -113,7 +114,7 @@ class Checker {
         }
       }
       Combine(rows, first);
-      for (size_t row = 0; row < kWidth; ++row) Compare(rows[row], spectrum + first + row * size_, spectrum_scale);
+      for (size_t row = 0; row < kWidth; ++row) Compare(rows[row], spectrum + first + row * size_, scale);
     }
   }
 
@@ -248,20 +249,21 @@ double Normaliser(std::span<const Sample> samples) {
 }
 
 template <size_t kWidth>
-double CheckAll(std::span<const Sample> samples, std::span<const Sample> spectrum, int64_t points, bool inverse,
-                const Roots& roots) {
+double CheckAll(std::span<Sample> samples, int64_t points, bool inverse, const Roots& roots, SpectrumReader read) {
   const double in = Normaliser(samples);
   const double out = inverse ? in * points : in;
   Checker<kWidth> checker(points, roots);
   for (size_t first = 0; first < samples.size(); first += points) {
-    checker.Add(&samples[first], {in, inverse ? -in : in}, &spectrum[first], {out, inverse ? -out : out});
+    checker.Expect(&samples[first], {in, inverse ? -in : in});
+    read(first, samples.subspan(first, points));
+    checker.Check(&samples[first], {out, inverse ? -out : out});
   }
   return checker.RelativeError();
 }
 
-double ErrorForTarget(std::span<const Sample> samples, std::span<const Sample> spectrum, int64_t points, bool inverse,
-                      const Roots& roots) {
-  return (points < 64 ? CheckAll<1> : CheckAll<8>)(samples, spectrum, points, inverse, roots);
+double ErrorForTarget(std::span<Sample> samples, int64_t points, bool inverse, const Roots& roots,
+                      SpectrumReader read) {
+  return (points < 64 ? CheckAll<1> : CheckAll<8>)(samples, points, inverse, roots, read);
 }
 
 }  // namespace
@@ -273,9 +275,8 @@ namespace simyard::sim::esca {
 
 HWY_EXPORT(ErrorForTarget);
 
-double RelativeError(std::span<const Sample> samples, std::span<const Sample> spectrum, int64_t points, bool inverse,
-                     const Roots& roots) {
-  return HWY_DYNAMIC_DISPATCH(ErrorForTarget)(samples, spectrum, points, inverse, roots);
+double RelativeError(std::span<Sample> samples, int64_t points, bool inverse, const Roots& roots, SpectrumReader read) {
+  return HWY_DYNAMIC_DISPATCH(ErrorForTarget)(samples, points, inverse, roots, read);
 }
 
 }  // namespace simyard::sim::esca

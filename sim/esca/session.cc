@@ -41,12 +41,13 @@ Config ConfigOf(const EscaSpec& spec) {
   return config;
 }
 
-absl::StatusOr<std::unique_ptr<Session>> Session::Open(const EscaSpec& spec, Job& job) {
+absl::StatusOr<std::unique_ptr<Session>> Session::Open(const EscaSpec& spec, Job& job, Memory memory) {
   auto session = std::make_unique<Session>();
   const Config& config = session->config_ = ConfigOf(spec);
   session->cycle_limit_ = spec.has_program() ? spec.program().max_cycles() : std::numeric_limits<int64_t>::max();
   ASSIGN_OR_RETURN(session->workload_,
                    spec.has_program() ? LoadUserProgram(spec.program(), config, job) : LoadFft(spec, config, job));
+  if (memory == Memory::kOnlyUsed) session->workload_->Trim(session->config_);
   if (spec.network().kind() == EscaSpec::Network::MESH) session->packets_ = NewGeneralMesh(spec.network(), config.pes);
   if (spec.shared_memory().kind() == EscaSpec::SharedMemory::STACKED) {
     session->timing_ = std::make_unique<StackedMemory>(spec.shared_memory(), spec.clock());

@@ -17,8 +17,10 @@ Config ConfigOf(const EscaSpec& spec);
 // and the debugger a step at a time.
 class Session {
  public:
+  enum class Memory { kWhole, kOnlyUsed };
+
   // `spec` has passed Validate, and outlives the session.
-  static absl::StatusOr<std::unique_ptr<Session>> Open(const EscaSpec& spec, Job& job);
+  static absl::StatusOr<std::unique_ptr<Session>> Open(const EscaSpec& spec, Job& job, Memory memory = Memory::kWhole);
 
   // Runs up to `instructions`, and fewer if they take many cycles. It is an error to pass the spec's cycle limit.
   absl::Status Advance(int64_t instructions);

@@ -18,6 +18,8 @@ class Workload {
 
   virtual const Program& program() const = 0;
   virtual std::span<Word> shared() = 0;
+  // Leaves out the memory that the program is known not to use.
+  virtual void Trim(Config& /*config*/) const {}
   // The share of the run that is done, or 0 if that is unknown.
   virtual double Progress(const Machine& /*machine*/) const { return 0; }
 
