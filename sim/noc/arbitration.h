@@ -11,10 +11,12 @@
 
 namespace simyard::sim::noc {
 
-// Highest for the requester just after the last winner, and 0 for that winner. Requesters number below 2^kBits.
+// Highest for the requester just after the last winner, and lowest for that winner, but never 0. Requesters number
+// below 2^kBits.
 template <int kBits>
-constexpr unsigned Priority(unsigned last_winner, unsigned requester) {
-  return (last_winner - requester) & ((1U << kBits) - 1);
+constexpr uint8_t Priority(unsigned last_winner, unsigned requester) {
+  static_assert(kBits < 8);
+  return (last_winner - requester) | ~0U << kBits;
 }
 
 // The first VC of `candidates` from `start` on, wrapping around. `start` is at most kMostVcs. Gives 0 or `start` if

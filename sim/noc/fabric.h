@@ -100,11 +100,14 @@ struct Link {
   Turn switch_turn;
 };
 
+// A path through a switch input is 32 * output port + input VC. With the bit between them set in the minuend, one
+// subtraction ranks both fields.
+inline constexpr unsigned kPathGap = 16;
+
 // One input of a router's switch. A port has `input_speedup` of them.
 struct SwitchInput {
   uint16_t best_bid = 0;
-  uint16_t last_port = 0xffff;
-  uint16_t last_vc = 0xffff;
+  uint16_t last_path = 0xff;  // Of its last winner, with kPathGap set.
 };
 
 // A packet's head in an input VC.
@@ -121,9 +124,20 @@ struct VcRequest {
   uint16_t flits;
   VcMask allowed;
   Port port;
-  // Within a cycle: its bid, and the VC that it picked.
+  // Within a cycle: the VC that it picked, as a slot of its router too, and its bid.
+  uint8_t output_slot;
   uint16_t bid;
-  uint16_t vc;
+  Channel* out;
+};
+
+// What follows from the slots that a packet enters and leaves a router by.
+struct alignas(8) Way {
+  VcMask out_vc_bit;
+  uint16_t input_number;  // Among the router's switch inputs.
+  uint8_t path;
+  bool from_source;
+  bool to_sink;
+  bool head_next;  // Whether the next flit is a head that goes on to another router.
 };
 
 // A packet that holds an output VC, until its tail has crossed the switch.
@@ -135,12 +149,7 @@ struct Crossing {
   PacketId packet;
   uint16_t flits_left;
   uint16_t bid;
-  uint16_t input_number;  // Among the router's switch inputs.
-  VcMask out_vc_bit;
-  uint8_t in_vc;
-  Port out_port;
-  bool from_source;
-  bool head_next;  // Whether the next flit is a head that goes on to another router.
+  Way way;
 };
 
 class Fabric {

@@ -104,8 +104,8 @@ void Network::MoveFlits(std::span<Crossing* const> winners) {
     for (Crossing* crossing : winners) {
       Channel* const in = crossing->in;
       Channel* const out = crossing->out;
-      const bool from_source = crossing->from_source;
-      const bool to_sink = crossing->out_port == kLocal;
+      const bool from_source = crossing->way.from_source;
+      const bool to_sink = crossing->way.to_sink;
       --in->flits;
       --out->credits;
       ++crossing->link->flits;
@@ -113,7 +113,7 @@ void Network::MoveFlits(std::span<Crossing* const> winners) {
       source_credits.PushIf(from_source, in);
       flits.PushIf(!to_sink, out);
       sink_credits.PushIf(to_sink, out);
-      heads.PushIf(std::exchange(crossing->head_next, false), {out, crossing->packet});
+      heads.PushIf(std::exchange(crossing->way.head_next, false), {out, crossing->packet});
       tails.PushIf(--crossing->flits_left == 0, crossing);
     }
   }
@@ -135,11 +135,11 @@ void Network::EndCrossings() {
     const bool more = last != packet;
     in.last_packet = Select(more, last, kNoPacket);
     ready.PushIf(more, {&in, packets[Select(more, packet, kNoPacket)].next});
-    deliveries.PushIf(crossing->out_port == kLocal, packet);
+    deliveries.PushIf(crossing->way.to_sink, packet);
     if (wait_for_credit) {
       ReleaseAfterCredit(*crossing);
     } else {
-      crossing->link->free_vcs |= crossing->out_vc_bit;
+      crossing->link->free_vcs |= crossing->way.out_vc_bit;
     }
     crossings_.Remove(*crossing);
   }
@@ -147,8 +147,8 @@ void Network::EndCrossings() {
 
 // The tail's credit is the last of its VC to come back, so the VC is free when that credit lands.
 void Network::ReleaseAfterCredit(const Crossing& crossing) {
-  releases_.At(now_ + (crossing.from_source ? Delays::kSourceCredit : delays_.credit)).Push(crossing.in);
-  if (crossing.out_port == kLocal) releases_.At(now_ + delays_.sink_credit).Push(crossing.out);
+  releases_.At(now_ + (crossing.way.from_source ? Delays::kSourceCredit : delays_.credit)).Push(crossing.in);
+  if (crossing.way.to_sink) releases_.At(now_ + delays_.sink_credit).Push(crossing.out);
 }
 
 }  // namespace simyard::sim::noc

@@ -53,8 +53,13 @@ class RoutingBy final : public Routing {
       if (route.vcs == 0) {
         held.Push(head);
       } else {
-        requests.Push({head.in, links + (head.in->node * Fabric::kLinksPerNode + route.port), head.packet, packet.flits,
-                       route.vcs, route.port, 0, 0});
+        VcRequest& request = requests.Add();
+        request.flits = packet.flits;
+        request.link = links + (head.in->node * Fabric::kLinksPerNode + route.port);
+        request.in = head.in;
+        request.packet = head.packet;
+        request.allowed = route.vcs;
+        request.port = route.port;
       }
     }
   }

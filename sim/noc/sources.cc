@@ -5,9 +5,7 @@
 namespace simyard::sim::noc {
 namespace {
 
-unsigned BidOf(const Sources::Queue& queue) {
-  return 1 + Priority<4>(queue.link->switch_turn.last, queue.traffic_class);
-}
+unsigned BidOf(const Sources::Queue& queue) { return Priority<4>(queue.link->switch_turn.last, queue.traffic_class); }
 
 }  // namespace
 
@@ -17,7 +15,6 @@ Sources::Sources(Fabric& fabric)
       queues_(fabric.grid().nodes() * classes_),
       starting_(queues_.size()),
       sending_(queues_.size()),
-      finished_(queues_.size()),
       drained_(queues_.size()) {
   for (size_t i = 0; i < queues_.size(); ++i) {
     Queue& queue = queues_[i];
@@ -40,7 +37,6 @@ void Sources::Enqueue(PacketId id) {
 void Sources::Send(WorkList<Channel*>& flits, WorkList<Head>& heads) {
   StartPackets();
   PassFlits(flits, heads);
-  FinishPackets();
 }
 
 // A head takes the first unowned VC with a credit, searching from the one after its predecessor's.
@@ -81,7 +77,8 @@ void Sources::PassFlits(WorkList<Channel*>& flits, WorkList<Head>& heads) {
   auto sent_flits = flits.Append();
   auto sent_heads = heads.Append();
   auto unfinished = sending_.Rewrite();
-  auto finished = finished_.Rewrite();
+  auto more = starting_.Append();
+  auto drained = drained_.Rewrite();
   for (Queue* queue : queues) {
     Channel* const channel = queue->channel;
     bool sends = channel->credits > 0;
@@ -94,18 +91,10 @@ void Sources::PassFlits(WorkList<Channel*>& flits, WorkList<Head>& heads) {
     sent_heads.PushIf(sends & queue->head_next, {channel, queue->sending});
     queue->head_next &= !sends;
     const bool done = (queue->flits_left -= sends) == 0;
+    const bool idle = queue->idle = done & (queue->first == kNoPacket);
     unfinished.PushIf(!done, queue);
-    finished.PushIf(done, queue);
-  }
-}
-
-void Sources::FinishPackets() {
-  auto more = starting_.Append();
-  auto drained = drained_.Rewrite();
-  for (Queue* queue : finished_.items()) {
-    queue->idle = queue->first == kNoPacket;
-    more.PushIf(!queue->idle, queue);
-    drained.PushIf(queue->idle, queue);
+    more.PushIf(done != idle, queue);
+    drained.PushIf(idle, queue);
   }
 }
 

@@ -41,14 +41,12 @@ class Sources {
  private:
   void StartPackets();
   void PassFlits(WorkList<Channel*>& flits, WorkList<Head>& heads);
-  void FinishPackets();
 
   Fabric& fabric_;
   int classes_;
   std::vector<Queue> queues_;
   WorkList<Queue*> starting_;
   WorkList<Queue*> sending_;
-  WorkList<Queue*> finished_;
   WorkList<Queue*> drained_;
 };
 

@@ -8,104 +8,111 @@
 namespace simyard::sim::noc {
 namespace {
 
-// The two contests that a flit must win. Several VCs of one input that want one output are told apart by the input's
-// pointer over its VCs.
+// The two contests that a flit must win. Several VCs of one input that want one output are told apart in the first, by
+// the input's pointer over its VCs. So no two bids are equal.
 struct AtInput {
   static uint16_t& Best(const Crossing& crossing) { return crossing.input->best_bid; }
-  static unsigned Rank(const Crossing& crossing) { return Priority<3>(crossing.input->last_port, crossing.out_port); }
+  static unsigned Bid(const Crossing& crossing) {
+    return static_cast<uint8_t>((crossing.input->last_path - crossing.way.path) | kPathGap);
+  }
+  static unsigned FirstBid(const Crossing& crossing) { return Bid(crossing); }
 };
 
 struct AtOutput {
   static uint16_t& Best(const Crossing& crossing) { return crossing.link->best_bid; }
-  static unsigned Rank(const Crossing& crossing) {
-    return Priority<5>(crossing.link->switch_turn.last, crossing.input_number);
+  static unsigned Bid(const Crossing& crossing) {
+    return Priority<5>(crossing.link->switch_turn.last, crossing.way.input_number);
+  }
+  static unsigned FirstBid(const Crossing& crossing) {
+    return Bid(crossing) * kMostVcs + AtInput::Bid(crossing) % kMostVcs;
   }
 };
 
-// Narrows `requests` to those that win contest First and then contest Second.
+// Lists the crossings that may bid, have a flit and a credit, and win contest First and then contest Second. Their bids
+// stay in the second arbiters.
 template <typename First, typename Second>
-void Match(WorkList<Crossing*>& requests) {
-  for (Crossing* crossing : requests.items()) {
-    crossing->bid = 1 + First::Rank(*crossing) * kMostVcs + Priority<4>(crossing->input->last_vc, crossing->in_vc);
-    PlaceBid(First::Best(*crossing), crossing->bid);
+void Match(std::span<Crossing> crossings, auto may_bid, WorkList<Crossing*>& matched) {
+  {
+    auto ready = matched.Rewrite();
+    for (Crossing& crossing : crossings) {
+      const bool bids = std::min(crossing.in->flits, crossing.out->credits) > 0 && may_bid(crossing);
+      const unsigned bid = First::FirstBid(crossing);
+      PlaceBid(First::Best(crossing), Select(bids, bid, 0));
+      crossing.bid = bid;
+      ready.PushIf(bids, &crossing);
+    }
   }
   {
-    const auto bidders = requests.items();
-    auto winners = requests.Rewrite();
+    const auto bidders = matched.items();
+    auto winners = matched.Rewrite();
     for (Crossing* crossing : bidders) {
-      const bool won = ClaimWin(First::Best(*crossing), crossing->bid);
-      crossing->bid = 1 + Second::Rank(*crossing);
-      PlaceBid(Second::Best(*crossing), Select(won, crossing->bid, 0));
+      const bool won = First::Best(*crossing) == crossing->bid;
+      const unsigned bid = Second::Bid(*crossing);
+      PlaceBid(Second::Best(*crossing), Select(won, bid, 0));
+      crossing->bid = bid;
       winners.PushIf(won, crossing);
     }
   }
-  const auto bidders = requests.items();
-  auto winners = requests.Rewrite();
-  for (Crossing* crossing : bidders) winners.PushIf(ClaimWin(Second::Best(*crossing), crossing->bid), crossing);
+  const auto bidders = matched.items();
+  auto winners = matched.Rewrite();
+  for (Crossing* crossing : bidders) {
+    First::Best(*crossing) = 0;
+    winners.PushIf(Second::Best(*crossing) == crossing->bid, crossing);
+  }
 }
+
+constexpr uint16_t kTaken = std::numeric_limits<uint16_t>::max();
 
 }  // namespace
 
 SwitchAllocator::SwitchAllocator(const Config& config)
-    : config_(config), requests_(config.input_vcs()), unmatched_(config.input_vcs()), round_(config.input_vcs()) {}
+    : config_(config), winners_(config.input_vcs()), round_(config.input_vcs()) {}
 
 std::span<Crossing* const> SwitchAllocator::Allocate(std::span<Crossing> crossings) {
-  {
-    auto ready = requests_.Rewrite();
-    for (Crossing& crossing : crossings)
-      ready.PushIf(std::min(crossing.in->flits, crossing.out->credits) > 0, &crossing);
-  }
   if (config_.switch_allocator == Config::Allocator::kSeparable) {
-    Match<AtInput, AtOutput>(requests_);
-    MovePointers(requests_.items());
+    MatchFirstRound<AtInput, AtOutput>(crossings);
   } else {
-    MatchIslip();
+    MatchFirstRound<AtOutput, AtInput>(crossings);
+    if (config_.switch_iterations > 1) MatchWhatIsLeft(crossings);
   }
-  return requests_.items();
+  return winners_.items();
 }
 
-void SwitchAllocator::MatchIslip() {
-  if (config_.switch_iterations > 1) {
-    auto copy = unmatched_.Rewrite();
-    for (Crossing* crossing : requests_.items()) copy.Push(crossing);
+template <typename First, typename Second>
+void SwitchAllocator::MatchFirstRound(std::span<Crossing> crossings) {
+  Match<First, Second>(crossings, [](const Crossing&) { return true; }, winners_);
+  const bool weighted = config_.position_weighted;
+  for (const Crossing* winner : winners_.items()) {
+    Turn& turn = winner->link->switch_turn;
+    const unsigned input_number = winner->way.input_number;
+    winner->input->last_path = winner->way.path | kPathGap;
+    Second::Best(*winner) = 0;
+    if (weighted) [[unlikely]] {
+      AdvanceWeighted(turn, input_number, SourcesUpstream(config_, *winner->in));
+    } else {
+      turn.last = input_number;
+    }
   }
-  Match<AtOutput, AtInput>(requests_);
-  MovePointers(requests_.items());
-  if (config_.switch_iterations == 1) return;
+}
 
-  // Later rounds match what is left, and move no pointer but the one over VCs. A mark keeps a port taken.
-  constexpr uint16_t kTaken = std::numeric_limits<uint16_t>::max();
+// iSLIP's later rounds move no pointer but the one over VCs. A mark keeps a port taken.
+void SwitchAllocator::MatchWhatIsLeft(std::span<Crossing> crossings) {
   const auto mark = [&](uint16_t value) {
-    for (const Crossing* winner : requests_.items()) AtInput::Best(*winner) = AtOutput::Best(*winner) = value;
+    for (const Crossing* winner : winners_.items()) AtInput::Best(*winner) = AtOutput::Best(*winner) = value;
+  };
+  const auto is_left = [](const Crossing& crossing) {
+    return std::max(AtInput::Best(crossing), AtOutput::Best(crossing)) != kTaken;
   };
   for (int round = 1; round < config_.switch_iterations; ++round) {
     mark(kTaken);
-    {
-      auto left = round_.Rewrite();
-      for (Crossing* crossing : unmatched_.items())
-        left.PushIf((AtInput::Best(*crossing) | AtOutput::Best(*crossing)) == 0, crossing);
-    }
-    Match<AtOutput, AtInput>(round_);
+    Match<AtOutput, AtInput>(crossings, is_left, round_);
     for (Crossing* winner : round_.items()) {
-      winner->input->last_vc = winner->in_vc;
-      requests_.Push(winner);
+      winner->input->last_path = winner->input->last_path / kMostVcs * kMostVcs + winner->way.path % kMostVcs;
+      winners_.Push(winner);
     }
   }
   mark(0);
-  std::ranges::sort(requests_.items());
-}
-
-void SwitchAllocator::MovePointers(std::span<Crossing* const> winners) const {
-  const bool weighted = config_.position_weighted;
-  for (const Crossing* winner : winners) {
-    winner->input->last_port = winner->out_port;
-    winner->input->last_vc = winner->in_vc;
-    if (weighted) {
-      AdvanceWeighted(winner->link->switch_turn, winner->input_number, SourcesUpstream(config_, *winner->in));
-    } else {
-      winner->link->switch_turn.last = winner->input_number;
-    }
-  }
+  std::ranges::sort(winners_.items());
 }
 
 }  // namespace simyard::sim::noc

@@ -16,12 +16,12 @@ class SwitchAllocator {
   std::span<Crossing* const> Allocate(std::span<Crossing> crossings);
 
  private:
-  void MatchIslip();
-  void MovePointers(std::span<Crossing* const> winners) const;
+  template <typename First, typename Second>
+  void MatchFirstRound(std::span<Crossing> crossings);
+  void MatchWhatIsLeft(std::span<Crossing> crossings);
 
   const Config& config_;
-  WorkList<Crossing*> requests_;
-  WorkList<Crossing*> unmatched_;
+  WorkList<Crossing*> winners_;
   WorkList<Crossing*> round_;
 };
 

@@ -1,16 +1,25 @@
 #include "sim/noc/vc_allocator.h"
 
+#include <bit>
+#include <cstring>
+
 #include "sim/noc/arbitration.h"
 
 namespace simyard::sim::noc {
 namespace {
 
-constexpr uint16_t kLosingBid = 0xffff;
+// Its low byte, which is what an arbiter sees, is no bid at all.
+constexpr unsigned kLosingBid = 0x100;
 
 // An input VC's pointer runs over the output VCs of all ports, so it counts only while it is on the wanted port.
-unsigned PickVc(const VcRequest& request, VcMask candidates) {
-  const unsigned start = request.in->last_output + 1U - request.port * kMostVcs;
-  return FirstFrom(Select(start < kMostVcs, start, 0), candidates);
+// Without a candidate the pick is a channel that exists, and means nothing.
+Channel& PickVc(VcRequest& request, VcMask candidates) {
+  const unsigned first_slot = request.port * kMostVcs;
+  const unsigned start = request.in->last_output + 1U - first_slot;
+  const unsigned vc = FirstFrom(Select(start < kMostVcs, start, 0), candidates);
+  Channel* const out = request.out = request.link->channels + vc;
+  request.output_slot = first_slot + vc;
+  return *out;
 }
 
 }  // namespace
@@ -22,7 +31,15 @@ VcAllocator::VcAllocator(Fabric& fabric)
       weighted_turns_(fabric.config().position_weighted ? fabric.channel_count() : 0) {
   const int speedup = fabric.config().input_speedup;
   for (int slot = 0; slot < kPorts * kMostVcs; ++slot) {
-    switch_input_of_slot_[slot] = slot / kMostVcs * speedup + slot % kMostVcs % speedup;
+    const int port = slot / kMostVcs;
+    const int vc = slot % kMostVcs;
+    ways_in_[slot] = std::bit_cast<uint64_t>(Way{.input_number = static_cast<uint16_t>(port * speedup + vc % speedup),
+                                                 .path = static_cast<uint8_t>(vc),
+                                                 .from_source = port == kLocal});
+    ways_out_[slot] = std::bit_cast<uint64_t>(Way{.out_vc_bit = VcRange(vc, 1),
+                                                  .path = static_cast<uint8_t>(port * 2 * kPathGap),
+                                                  .to_sink = port == kLocal,
+                                                  .head_next = port != kLocal});
   }
 }
 
@@ -35,33 +52,33 @@ void VcAllocator::Allocate(WorkList<VcRequest>& requests, WorkList<Crossing>& cr
       config.position_weighted ? MatchIslip<true>(requests.items()) : MatchIslip<false>(requests.items());
     }
     if (round == 0 && config.position_weighted) AdvanceWeightedTurns();
-    Grant(crossings, /*move_pointers=*/round == 0);
+    round == 0 ? Grant<true>(crossings) : Grant<false>(crossings);
     auto waiting = requests.Rewrite();
     for (const VcRequest* loser : losers_.items()) waiting.Push(*loser);
   }
 }
 
 template <bool kWeighted>
-unsigned VcAllocator::BidFor(const VcRequest& request, const Channel& out) const {
-  if constexpr (kWeighted) return 1 + Priority<3>(weighted_turns_[fabric_.IndexOf(out)].last, request.in->port());
-  return 1 + Priority<7>(out.last_input, request.in->slot);
+uint8_t VcAllocator::BidFor(unsigned slot, const Channel& out) const {
+  if constexpr (kWeighted) return Priority<3>(weighted_turns_[fabric_.IndexOf(out)].last, slot / kMostVcs);
+  return Priority<7>(out.last_input, slot);
 }
 
 template <bool kWeighted>
 void VcAllocator::MatchSeparable(std::span<VcRequest> requests) {
   for (VcRequest& request : requests) {
     const VcMask candidates = request.link->free_vcs & request.allowed;
-    const unsigned vc = Select(candidates != 0, PickVc(request, candidates), 0);
-    Channel& out = request.link->channels[vc];
-    const unsigned bid = BidFor<kWeighted>(request, out);
-    request.vc = vc;
-    request.bid = Select(candidates != 0, bid, kLosingBid);
-    PlaceBid(out.best_bid, Select(candidates != 0, bid, 0));
+    const uint8_t slot = request.in->slot;
+    Channel& out = PickVc(request, candidates);
+    const unsigned bid = Select<unsigned>(candidates != 0, BidFor<kWeighted>(slot, out), kLosingBid);
+    request.bid = bid;
+    PlaceBid(out.best_bid, static_cast<uint8_t>(bid));
   }
   auto winners = winners_.Rewrite();
   auto losers = losers_.Rewrite();
   for (const VcRequest& request : requests) {
-    const bool won = ClaimWin(request.link->channels[request.vc].best_bid, request.bid);
+    // Only weighted bids can be equal.
+    const bool won = kWeighted ? ClaimWin(request.out->best_bid, request.bid) : request.out->best_bid == request.bid;
     winners.PushIf(won, &request);
     losers.PushIf(!won, &request);
   }
@@ -72,7 +89,7 @@ void VcAllocator::MatchIslip(std::span<VcRequest> requests) {
   for (const VcRequest& request : requests) {
     for (unsigned left = request.link->free_vcs & request.allowed; left != 0; left &= left - 1) {
       Channel& out = request.link->channels[std::countr_zero(left)];
-      PlaceBid(out.best_bid, BidFor<kWeighted>(request, out));
+      PlaceBid(out.best_bid, BidFor<kWeighted>(request.in->slot, out));
     }
   }
   auto winners = winners_.Rewrite();
@@ -82,9 +99,9 @@ void VcAllocator::MatchIslip(std::span<VcRequest> requests) {
     for (unsigned left = request.link->free_vcs & request.allowed; left != 0; left &= left - 1) {
       const int vc = std::countr_zero(left);
       Channel& out = request.link->channels[vc];
-      granted |= ClaimWin(out.best_bid, BidFor<kWeighted>(request, out)) << vc;
+      granted |= ClaimWin(out.best_bid, BidFor<kWeighted>(request.in->slot, out)) << vc;
     }
-    request.vc = PickVc(request, granted);
+    PickVc(request, granted);
     winners.PushIf(granted != 0, &request);
     losers.PushIf(granted == 0, &request);
   }
@@ -92,38 +109,36 @@ void VcAllocator::MatchIslip(std::span<VcRequest> requests) {
 
 void VcAllocator::AdvanceWeightedTurns() {
   for (const VcRequest* winner : winners_.items()) {
-    AdvanceWeighted(weighted_turns_[fabric_.IndexOf(winner->link->channels[winner->vc])], winner->in->port(),
+    AdvanceWeighted(weighted_turns_[fabric_.IndexOf(*winner->out)], winner->in->port(),
                     SourcesUpstream(fabric_.config(), *winner->in));
   }
 }
 
-void VcAllocator::Grant(WorkList<Crossing>& crossings, bool move_pointers) {
+template <bool kMovePointers>
+void VcAllocator::Grant(WorkList<Crossing>& crossings) {
   SwitchInput* const inputs = fabric_.switch_inputs(0);
   const size_t inputs_per_router = kPorts * fabric_.config().input_speedup;
   auto granted = crossings.Append();
   for (const VcRequest* winner : winners_.items()) {
     Channel* const in = winner->in;
+    Channel* const out = winner->out;
     Link* const link = winner->link;
-    const unsigned vc = winner->vc;
-    const Port port = winner->port;
     const uint8_t slot = in->slot;
-    Channel* const out = &link->channels[vc];
-    const uint8_t input_number = switch_input_of_slot_[slot];
-    granted.Push({.in = in,
-                  .out = out,
-                  .link = link,
-                  .input = inputs + in->node * inputs_per_router + input_number,
-                  .packet = winner->packet,
-                  .flits_left = winner->flits,
-                  .input_number = input_number,
-                  .out_vc_bit = static_cast<VcMask>(1U << vc),
-                  .in_vc = static_cast<uint8_t>(slot % kMostVcs),
-                  .out_port = port,
-                  .from_source = slot >= kLocal * kMostVcs,
-                  .head_next = port != kLocal});
-    link->free_vcs ^= 1U << vc;
-    if (move_pointers) {
-      in->last_output = port * kMostVcs + vc;
+    const uint8_t output_slot = winner->output_slot;
+    const uint64_t bits = ways_in_[slot] | ways_out_[output_slot];
+    const auto way = std::bit_cast<Way>(bits);
+    Crossing& crossing = granted.Add();
+    crossing.input = inputs + (in->node * inputs_per_router + way.input_number);
+    crossing.in = in;
+    crossing.out = out;
+    crossing.link = link;
+    crossing.packet = winner->packet;
+    crossing.flits_left = winner->flits;
+    std::memcpy(&crossing.way, &bits, sizeof(bits));
+    link->free_vcs ^= way.out_vc_bit;
+    out->best_bid = 0;
+    if constexpr (kMovePointers) {
+      in->last_output = output_slot;
       out->last_input = slot;
     }
   }

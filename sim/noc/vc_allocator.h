@@ -18,18 +18,21 @@ class VcAllocator {
 
  private:
   template <bool kWeighted>
-  unsigned BidFor(const VcRequest& request, const Channel& out) const;
+  uint8_t BidFor(unsigned slot, const Channel& out) const;
   template <bool kWeighted>
   void MatchSeparable(std::span<VcRequest> requests);
   template <bool kWeighted>
   void MatchIslip(std::span<VcRequest> requests);
   void AdvanceWeightedTurns();
-  void Grant(WorkList<Crossing>& crossings, bool move_pointers);
+  template <bool kMovePointers>
+  void Grant(WorkList<Crossing>& crossings);
 
   Fabric& fabric_;
   WorkList<const VcRequest*> winners_;
   WorkList<const VcRequest*> losers_;
-  std::array<uint8_t, kPorts * kMostVcs> switch_input_of_slot_;
+  // By slot, the bits of a Way that its entry decides, and those that its exit does.
+  std::array<uint64_t, kPorts * kMostVcs> ways_in_;
+  std::array<uint64_t, kPorts * kMostVcs> ways_out_;
   // With position weights, for each output VC: the turn among input ports. Within a port the oldest request wins.
   std::vector<Turn> weighted_turns_;
 };

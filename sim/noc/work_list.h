@@ -34,6 +34,8 @@ class WorkList {
     ~Appender() { list_.end_ = end_; }
 
     void Push(const T& item) { *end_++ = item; }
+    // The caller fills in the item.
+    T& Add() { return *end_++; }
     void PushIf(bool wanted, const T& item) {
       *end_ = item;
       end_ += wanted;

@@ -16,9 +16,9 @@ HWY_BEFORE_NAMESPACE();
 namespace simyard::sim::noc::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-template <Field::Combine kCombine>
+template <Field::Combine kCombine, bool kDecaysMove>
 bool UpdateBlocksBy(const Field::Update& update) {
-  const hn::CappedTag<int16_t, Field::kBlock> tag;
+  const hn::CappedTag<int16_t, Field::kRun> tag;
   using Vector = hn::Vec<decltype(tag)>;
   struct Pull {
     Vector force;
@@ -32,7 +32,8 @@ bool UpdateBlocksBy(const Field::Update& update) {
   bool any_changed = false;
   for (const int block : update.blocks) {
     Vector difference = hn::Zero(tag);
-    for (int at = block * Field::kBlock; at < (block + 1) * Field::kBlock; at += hn::Lanes(tag)) {
+    const int end = std::min((block + 1) * Field::kBlock, update.nodes);
+    for (int at = block * Field::kBlock; at < end; at += hn::Lanes(tag)) {
       const auto arriving = [&](Port toward, int offset) HWY_ATTR {
         const Vector decay = hn::LoadU(tag, now.decay[toward] + at + offset);
         return Pull{hn::SaturatedSub(hn::LoadU(tag, now.force[toward] + at + offset), decay), decay};
@@ -45,14 +46,16 @@ bool UpdateBlocksBy(const Field::Update& update) {
         const Vector penalty = hn::LoadU(tag, penalties[toward] + at);
         const auto dark = hn::Lt(penalty, hn::Zero(tag));
         const Vector force = hn::IfThenZeroElse(dark, hn::Max(one, hn::SaturatedSub(pull.force, penalty)));
-        const Vector decay = hn::IfThenZeroElse(dark, pull.decay);
-        difference = hn::Or3(difference, hn::Xor(force, hn::LoadU(tag, now.force[toward] + at)),
-                             hn::Xor(decay, hn::LoadU(tag, now.decay[toward] + at)));
+        difference = hn::Or(difference, hn::Xor(force, hn::LoadU(tag, now.force[toward] + at)));
         hn::StoreU(force, tag, next.force[toward] + at);
-        hn::StoreU(decay, tag, next.decay[toward] + at);
+        if constexpr (kDecaysMove) {
+          const Vector decay = hn::IfThenZeroElse(dark, pull.decay);
+          difference = hn::Or(difference, hn::Xor(decay, hn::LoadU(tag, now.decay[toward] + at)));
+          hn::StoreU(decay, tag, next.decay[toward] + at);
+        }
       };
 
-      if (update.beside_source[block] == 0) {
+      if (update.beside_source[at / Field::kRun] == 0) {
         send(kSouth, arriving(kSouth, -width));
         send(kNorth, arriving(kNorth, width));
         continue;
@@ -78,8 +81,10 @@ bool UpdateBlocksBy(const Field::Update& update) {
 
 // Returns whether any output changed.
 bool UpdateBlocks(const Field::Update& update) {
-  return update.combine == Field::Combine::kSum ? UpdateBlocksBy<Field::Combine::kSum>(update)
-                                                : UpdateBlocksBy<Field::Combine::kMax>(update);
+  using enum Field::Combine;
+  if (update.decays_move)
+    return update.combine == kSum ? UpdateBlocksBy<kSum, true>(update) : UpdateBlocksBy<kMax, true>(update);
+  return update.combine == kSum ? UpdateBlocksBy<kSum, false>(update) : UpdateBlocksBy<kMax, false>(update);
 }
 
 }  // namespace simyard::sim::noc::HWY_NAMESPACE
@@ -92,20 +97,23 @@ HWY_EXPORT(UpdateBlocks);
 
 Field::Field(const Grid& grid, Combine combine, std::span<const Source> sources)
     : combine_(combine),
-      width_(grid.width),
+      grid_(grid),
       blocks_((grid.nodes() + kBlock - 1) / kBlock),
       margin_(grid.width / kBlock + 1),
       neighbor_offsets_{1, -1, grid.width, -grid.width},
       changed_(blocks_ + 2 * margin_),
       stale_(blocks_ + 1),
-      beside_source_(blocks_) {
+      beside_source_((grid.nodes() + kRun - 1) / kRun) {
   std::vector<int16_t**> arrays = {&strength_};
   for (BySide* sides : {&penalty_, &now_.force, &now_.decay, &next_.force, &next_.decay}) {
     for (int16_t*& array : *sides) arrays.push_back(&array);
   }
-  storage_.resize(arrays.size() * (margin_ + blocks_) + margin_);
-  for (size_t i = 0; i < arrays.size(); ++i) *arrays[i] = storage_[margin_ + i * (margin_ + blocks_)].values.data();
-  for (int16_t* penalty : penalty_) std::fill_n(penalty, blocks_ * kBlock, kDark);
+  // Zeros lie between the arrays, for the routers on the edges to read.
+  const size_t gap = grid.width / kRun + 1;
+  const size_t runs = beside_source_.size();
+  storage_.resize(arrays.size() * (gap + runs) + gap);
+  for (size_t i = 0; i < arrays.size(); ++i) *arrays[i] = storage_[gap + i * (gap + runs)].values.data();
+  for (int16_t* penalty : penalty_) std::fill_n(penalty, runs * kRun, kDark);
 
   int top = grid.height;
   int bottom = -1;
@@ -126,9 +134,10 @@ Field::Field(const Grid& grid, Combine combine, std::span<const Source> sources)
     for (const Port side : kSides) {
       if (source_behind[side] && grid.Neighbor(place, side)) penalty_[side][node] = 0;
     }
-    beside_source_[node / kBlock] |= eastmost[place.y] >= 0;
+    beside_source_[node / kRun] |= eastmost[place.y] >= 0;
     Touch(node);
   }
+  StirDecays();
   while (!settled_) Step();
 }
 
@@ -137,8 +146,14 @@ void Field::Touch(int node) {
   settled_ = false;
 }
 
+// The longest path has fewer links than this, which leaves a step to make both copies of the wires alike.
+void Field::StirDecays() { steps_of_decays_ = grid_.width + grid_.height; }
+
 void Field::SetStrength(int node, int strength) {
-  if (std::exchange(strength_[node], strength) != strength) Touch(node);
+  const int before = std::exchange(strength_[node], strength);
+  if (before == strength) return;
+  if (std::min(before, strength) < 1) StirDecays();
+  Touch(node);
 }
 
 void Field::SetPenalty(int node, Port side, int penalty) {
@@ -149,8 +164,8 @@ void Field::SetPenalty(int node, Port side, int penalty) {
 // A block that changed is stale itself, so that a block which is left alone has the same values now and next.
 std::span<const int> Field::ListStaleBlocks() {
   const uint8_t* const changed = changed_.data() + margin_;
-  const int near = width_ / kBlock;
-  const int far = (width_ + kBlock - 1) / kBlock;
+  const int near = grid_.width / kBlock;
+  const int far = (grid_.width + kBlock - 1) / kBlock;
   int* end = stale_.data();
   for (int block = 0, blocks = blocks_; block < blocks; ++block) {
     const uint8_t* const at = changed + block;
@@ -162,9 +177,11 @@ std::span<const int> Field::ListStaleBlocks() {
 
 void Field::Step() {
   if (settled_) return;
-  settled_ = !HWY_DYNAMIC_DISPATCH(UpdateBlocks)({combine_, width_, strength_, penalty_, now_, next_, ListStaleBlocks(),
-                                                  beside_source_.data(), changed_.data() + margin_});
+  settled_ = !HWY_DYNAMIC_DISPATCH(UpdateBlocks)({combine_, steps_of_decays_ > 0, grid_.width, grid_.nodes(), strength_,
+                                                  penalty_, now_, next_, ListStaleBlocks(), beside_source_.data(),
+                                                  changed_.data() + margin_});
   std::swap(now_, next_);
+  steps_of_decays_ -= steps_of_decays_ > 0;
 }
 
 }  // namespace simyard::sim::noc

@@ -43,7 +43,8 @@ class Field {
 
   // The rest is for the vector kernel. Routers lie in one line by node number, so a wire that would wrap around an
   // edge is dark, like one with no source behind it.
-  static constexpr int kBlock = 32;
+  static constexpr int kRun = 32;  // Routers in the widest vector.
+  static constexpr int kBlock = 4 * kRun;
   static constexpr int16_t kDark = -1;
   // By the side that the force travels toward, then by the node that sends it.
   using BySide = std::array<int16_t*, 4>;
@@ -53,7 +54,9 @@ class Field {
   };
   struct Update {
     Combine combine;
+    bool decays_move;
     int width;
+    int nodes;
     const int16_t* strength;
     const BySide& penalty;
     const Wires& now;
@@ -64,28 +67,31 @@ class Field {
   };
 
  private:
-  struct alignas(kBlock * sizeof(int16_t)) Block {
-    std::array<int16_t, kBlock> values{};
+  struct alignas(kRun * sizeof(int16_t)) Run {
+    std::array<int16_t, kRun> values{};
   };
 
   void Touch(int node);
+  void StirDecays();
   std::span<const int> ListStaleBlocks();
 
   Combine combine_;
-  int width_;
+  Grid grid_;
   int blocks_;
-  int margin_;  // Blocks of zeros before and after the routers, for those on the edges to read.
+  int margin_;  // Blocks before and after the routers, for those on the edges to look at.
   std::array<int, 4> neighbor_offsets_;
-  std::vector<Block> storage_;  // For the arrays below.
+  std::vector<Run> storage_;  // For the arrays below.
   int16_t* strength_;
   BySide penalty_;
   Wires now_;
   Wires next_;
   bool settled_ = false;
+  // Decays change only when a source fills up or stops being full, and are left alone once that has crossed the grid.
+  int steps_of_decays_ = 0;
   // For each block, with margins: whether its outputs changed in the last step, or its strengths or penalties since.
   std::vector<uint8_t> changed_;
   std::vector<int> stale_;
-  // For each block: whether a source is in one of its rows. Elsewhere forces only pass through, north and south.
+  // For each run: whether a source is in one of its rows. Elsewhere forces only pass through, north and south.
   std::vector<uint8_t> beside_source_;
 };
 
