@@ -83,7 +83,9 @@ bool MayGroupThousands(std::string_view cell, char mark) {
 
 std::optional<double> ParseReal(std::string_view cell, char separator) {
   double value = 0;
-  const bool read = absl::SimpleAtod(cell, &value) ||
+  // The standard's parser is the quickest, but takes no plus sign and nothing too small for a double.
+  const auto [end, error] = std::from_chars(cell.begin(), cell.end(), value);
+  const bool read = (error == std::errc() && end == cell.end()) || absl::SimpleAtod(cell, &value) ||
                     (separator != ',' && absl::SimpleAtod(absl::StrReplaceAll(cell, {{",", "."}}), &value));
   return read && std::isfinite(value) ? std::optional(value) : std::nullopt;
 }

@@ -66,6 +66,7 @@ cc_library(
         "noise.cc",
         "reference_fft.cc",
         "roots.cc",
+        "sample_reader.cc",
         "scheduler.cc",
         "spectrum_csv.cc",
         "stage_data.cc",
@@ -80,6 +81,7 @@ cc_library(
         "reference_fft.h",
         "roots.h",
         "sample.h",
+        "sample_reader.h",
         "scheduler.h",
         "spectrum_csv.h",
         "stage_data.h",
@@ -96,6 +98,7 @@ cc_library(
         "report.cc",
         "session.cc",
         "stacked_memory.cc",
+        "timeline_recorder.cc",
         "user_workload.cc",
     ],
     hdrs = [
@@ -105,6 +108,7 @@ cc_library(
         "report.h",
         "session.h",
         "stacked_memory.h",
+        "timeline_recorder.h",
         "workload.h",
     ],
     deps = [

@@ -5,6 +5,7 @@
 #include "base/status.h"
 #include "sim/esca/report.h"
 #include "sim/esca/session.h"
+#include "sim/esca/timeline_recorder.h"
 #include "sim/memory/spec.h"
 
 namespace simyard::sim::esca {

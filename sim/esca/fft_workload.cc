@@ -8,13 +8,13 @@
 #include <utility>
 
 #include "base/status.h"
-#include "sim/common/table_reader.h"
 #include "sim/esca/disassembler.h"
 #include "sim/esca/fft_host.h"
 #include "sim/esca/fft_program.h"
 #include "sim/esca/noise.h"
 #include "sim/esca/reference_fft.h"
 #include "sim/esca/report.h"
+#include "sim/esca/sample_reader.h"
 #include "sim/esca/spectrum_csv.h"
 #include "sim/esca/stage_data.h"
 #include "sim/esca/workload.h"
@@ -24,7 +24,6 @@ namespace {
 
 using Fft = EscaSpec::Fft;
 
-constexpr int64_t kMostSamples = 1 << 24;
 constexpr int64_t kSamplesBetweenPolls = 1 << 15;
 
 FftShape ShapeOf(const Fft& fft) {
@@ -36,28 +35,6 @@ FftShape ShapeOf(const Fft& fft) {
                       : fft.twiddles() == Fft::BROADCAST ? TwiddleSource::kBroadcast
                                                          : TwiddleSource::kFrameBuffer,
           .overlap = fft.overlap()};
-}
-
-absl::Status ReadSamples(std::istream& in, const FftShape& shape,
-                         absl::FunctionRef<absl::Status(int64_t, Sample)> take) {
-  TableReader table(in, {{"re", true, "real"}, {"im", true, "imag"}}, TableReader::Header::kOptional);
-  const int64_t expected = shape.points * shape.batch;
-  const std::string need = absl::StrCat("esca.fft.points", shape.batch > 1 ? " times batch" : "", " is ", expected);
-  const auto part = [&](int column) -> absl::StatusOr<double> {
-    ASSIGN_OR_RETURN(const double value, table.Real(column));
-    const absl::Status range = CheckRange(value, shape.type);
-    if (range.ok()) return value;
-    return table.lines().Error(column == 0 ? "re: " : "im: ", range.message());
-  };
-  int64_t count = 0;
-  for (; table.NextRow(); ++count) {
-    if (count > kMostSamples) return BadInput("the file has over ", kMostSamples, " samples, but ", need);
-    ASSIGN_OR_RETURN(const double re, part(0));
-    ASSIGN_OR_RETURN(const double im, part(1));
-    if (count < expected) RETURN_IF_ERROR(take(count, {re, im}));
-  }
-  RETURN_IF_ERROR(table.status());
-  return count == expected ? absl::OkStatus() : BadInput("the file has ", count, " samples, but ", need);
 }
 
 class FftWorkload : public Workload {

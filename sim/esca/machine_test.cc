@@ -61,6 +61,11 @@ void ExpectAfterRun(std::string_view source, std::string_view expectations, std:
               testing::MatchesRegex("halted after [0-9]+ cycles and [0-9]+ instructions\n"));
 }
 
+TEST(Machine, StartsWithZerosWhateverRanBefore) {
+  ASSERT_OK(Case("peid v1 / st v1, [3] / sts 7, [2]", "shared_memory {size: 1024}").Run());
+  ExpectAfterRun("halt", "expect v1 = 0 / expect local[3] = 0 / expect shared[2] = 0", "shared_memory {size: 1024}");
+}
+
 TEST(Timing, UnitsArePipelinedAndResultsTakeTheirLatency) {
   EXPECT_EQ(Cycles("halt"), (Split{0, 0, 0, 0}));
   // Issued in 0, 1 and 2; the last is ready in 6.

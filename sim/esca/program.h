@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -40,6 +41,9 @@ struct Program {
   // Shared memory starts with `data_words` of data, which are zero unless `data` has them.
   int64_t data_words = 0;
   std::map<int64_t, Word> data;
+
+  // The halt that follows the code belongs with the last instruction.
+  int SectionAt(int pc) const { return code[std::min<size_t>(pc, code.size() - 1)].section; }
 };
 
 }  // namespace simyard::sim::esca

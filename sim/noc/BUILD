@@ -66,6 +66,7 @@ cc_library(
         "trace.cc",
         "trace_run.cc",
         "traffic_run.cc",
+        "watchdog.cc",
     ],
     hdrs = glob(
         ["**/*.h"],

@@ -1,4 +1,4 @@
-// What runs measure of a network, and what keeps a run from going on for ever.
+// What runs measure of a network.
 #pragma once
 
 #include <cstdint>
@@ -63,23 +63,6 @@ class LinkMeter {
   int64_t delivered_at_start_ = 0;
   int64_t delivered_in_window_ = 0;
   std::optional<CsvWriter> table_;
-};
-
-// Polls the job and looks for deadlock, seldom enough to cost nothing.
-class Watchdog {
- public:
-  Watchdog(const Network& network, Job& job);
-
-  // To be asked after every Step.
-  bool Due() { return --countdown_ == 0; }
-  absl::Status Check(double done);
-
- private:
-  const Network& network_;
-  Job& job_;
-  int steps_between_polls_;
-  int countdown_;
-  int steps_since_search_ = 0;
 };
 
 }  // namespace simyard::sim::noc

@@ -9,6 +9,7 @@
 #include "sim/noc/meters.h"
 #include "sim/noc/setup.h"
 #include "sim/noc/trace.h"
+#include "sim/noc/watchdog.h"
 
 namespace simyard::sim::noc {
 namespace {

@@ -7,6 +7,7 @@
 #include "sim/noc/meters.h"
 #include "sim/noc/setup.h"
 #include "sim/noc/synthetic_traffic.h"
+#include "sim/noc/watchdog.h"
 
 namespace simyard::sim::noc {
 namespace {

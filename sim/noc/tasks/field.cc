@@ -32,11 +32,14 @@ bool UpdateBlocksBy(const Field::Update& update) {
   bool any_changed = false;
   for (const int block : update.blocks) {
     Vector difference = hn::Zero(tag);
-    const int end = std::min((block + 1) * Field::kBlock, update.nodes);
-    for (int at = block * Field::kBlock; at < end; at += hn::Lanes(tag)) {
-      const auto arriving = [&](Port toward, int offset) HWY_ATTR {
-        const Vector decay = hn::LoadU(tag, now.decay[toward] + at + offset);
-        return Pull{hn::SaturatedSub(hn::LoadU(tag, now.force[toward] + at + offset), decay), decay};
+    // Each run of a block gets branches of its own, which then mostly go one way.
+#pragma clang loop unroll_count(Field::kBlock / Field::kRun)
+    for (int offset = 0; offset < Field::kBlock; offset += hn::Lanes(tag)) {
+      const int at = block * Field::kBlock + offset;
+      if (at >= update.nodes) break;
+      const auto arriving = [&](Port toward, int step) HWY_ATTR {
+        const Vector decay = hn::LoadU(tag, now.decay[toward] + at + step);
+        return Pull{hn::SaturatedSub(hn::LoadU(tag, now.force[toward] + at + step), decay), decay};
       };
       const auto join = [&](Pull a, Pull b) HWY_ATTR {
         if constexpr (kCombine == Field::Combine::kMax) return Pull{hn::Max(a.force, b.force), one};

@@ -10,7 +10,9 @@
 #include "sim/noc/synthetic_traffic.h"
 #include "sim/noc/tasks/demand.h"
 #include "sim/noc/tasks/placement.h"
+#include "sim/noc/tasks/split_routing.h"
 #include "sim/noc/tasks/task_meter.h"
+#include "sim/noc/watchdog.h"
 
 namespace simyard::sim::noc {
 namespace {
@@ -41,39 +43,6 @@ Window WindowOf(const Tasks& tasks, const Config& config, const SharedCores& cor
                                config.UnloadedLatency(across, std::max(1, tasks.reply_flits())));
 }
 
-// Sends the heads of tasks to one routing, and all others to another.
-class SplitRouting : public Routing {
- public:
-  SplitRouting(const NocSpec& spec, int kinds, Routing& for_tasks, Routing& for_others)
-      : kinds_(kinds),
-        for_tasks_(for_tasks),
-        for_others_(for_others),
-        tasks_(ConfigOf(spec).input_vcs()),
-        others_(ConfigOf(spec).input_vcs()) {}
-
-  void RouteAll(Fabric& fabric, std::span<const Head> heads, WorkList<VcRequest>& routed,
-                WorkList<Head>& held) override {
-    {
-      auto tasks = tasks_.Rewrite();
-      auto others = others_.Rewrite();
-      for (const Head head : heads) {
-        const bool is_task = fabric.packet(head.packet).traffic_class < kinds_;
-        tasks.PushIf(is_task, head);
-        others.PushIf(!is_task, head);
-      }
-    }
-    for_tasks_.RouteAll(fabric, tasks_.items(), routed, held);
-    for_others_.RouteAll(fabric, others_.items(), routed, held);
-  }
-
- private:
-  int kinds_;
-  Routing& for_tasks_;
-  Routing& for_others_;
-  WorkList<Head> tasks_;
-  WorkList<Head> others_;
-};
-
 // Takes each task from its issue, through a shared core, to its reply.
 class TaskRun {
  public:
@@ -83,7 +52,7 @@ class TaskRun {
         cores_(GridOf(spec), cores),
         packet_routing_(MakeRouting(spec, job.seed())),
         task_routing_(*this),
-        routing_(spec, cores_.kinds(), task_routing_, *packet_routing_),
+        routing_(ConfigOf(spec), cores_.kinds(), task_routing_, *packet_routing_),
         network_(ConfigWithClasses(spec, cores_.kinds()), routing_),
         config_(network_.fabric().config()),
         window_(WindowOf(spec_, config_, cores_)),
