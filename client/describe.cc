@@ -63,7 +63,8 @@ std::string Meaning(const Key& key) {
   if (const auto* oneof = key.field->real_containing_oneof())
     absl::StrAppend(&text, " Give only one ", oneof->name(), ".");
   for (const std::string& condition : key.parameter().only_when()) {
-    absl::StrAppend(&text, " Only when ", absl::StrReplaceAll(condition, {{"=", " is "}, {"|", " or "}}), ".");
+    absl::StrAppend(&text, " Only when ",
+                    absl::StrReplaceAll(condition, {{"!=", " is not "}, {"=", " is "}, {"|", " or "}}), ".");
   }
   if (key.parameter().has_source())
     absl::StrAppend(&text, " Source: ", key.parameter().source(), key.parameter().source().ends_with('.') ? "" : ".");

@@ -10,6 +10,7 @@
 #include "absl/log/log.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "absl/synchronization/mutex.h"
 #include "base/status.h"
 
@@ -93,17 +94,19 @@ std::optional<std::string> CurrentChoice(const Message& message, std::string_vie
   return reflection->GetBool(message, field) ? "true" : "false";
 }
 
+// A condition is like "pattern=hotspot|uniform", or has "!=" to list the choices that it excludes.
 bool Holds(std::string_view condition, std::span<Message* const> scopes) {
   if (const auto [first, others] =
           std::pair<std::string_view, std::string_view>(absl::StrSplit(condition, absl::MaxSplits(", or ", 1)));
       !others.empty()) {
     return Holds(first, scopes) || Holds(others, scopes);
   }
-  const auto [path, allowed] = std::pair<std::string_view, std::string_view>(absl::StrSplit(condition, '='));
+  auto [path, allowed] = std::pair<std::string_view, std::string_view>(absl::StrSplit(condition, '='));
+  const bool negated = absl::ConsumeSuffix(&path, "!");
   for (const Message* scope : scopes | std::views::reverse) {
     if (const auto current = CurrentChoice(*scope, path)) {
       const auto choices = absl::StrSplit(allowed, '|');
-      return std::find(choices.begin(), choices.end(), *current) != choices.end();
+      return (std::find(choices.begin(), choices.end(), *current) != choices.end()) != negated;
     }
   }
   LOG(FATAL) << "the schema has a condition on an unknown key: " << condition;

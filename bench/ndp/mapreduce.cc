@@ -1,10 +1,12 @@
-// Times every built-in workload on every system, each in a process of its own, with set-up, check and output included.
+// Times every built-in workload, each run in a process of its own, with set-up, check and output included.
 //
-//   mapreduce PAPER|A15 UNITS MIB [WORKLOAD]
+//   mapreduce PAPER|A15 UNITS MIB [WORKLOAD]   on every system
+//   mapreduce cubes UNITS MIB [WORKLOAD]       on 1 to 64 cubes
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <cstdio>
 #include <fstream>
 
@@ -31,27 +33,39 @@ void PrintCell(const std::string& spec) {
   std::printf(" %.0f, %.1f s, %ld MiB |", metrics->instructions() / seconds / 1e6, seconds, used.ru_maxrss >> 10);
 }
 
+// The cells of a row differ by their machines.
+bool PrintRow(std::string_view workload, const std::vector<std::string>& machines, int64_t mebibytes) {
+  std::printf("| `%s`, %ld MiB |", absl::AsciiStrToLower(workload).c_str(), mebibytes);
+  for (const std::string& machine : machines) {
+    if (fork() == 0) {
+      PrintCell(absl::StrCat(machine, " mapreduce {workload: ", workload, " input {generate {size: ", mebibytes << 20,
+                             "}}}"));
+      _exit(0);
+    }
+    if (int status = 0; wait(&status) < 0 || status != 0) return false;
+  }
+  std::puts("");
+  return true;
+}
+
 }  // namespace
 }  // namespace simyard::sim::ndp
 
 int main(int count, char** arguments) {
-  QCHECK(count == 4 || count == 5) << "usage: mapreduce PAPER|A15 UNITS MIB [WORKLOAD]";
+  QCHECK(count == 4 || count == 5) << "usage: mapreduce PAPER|A15|cubes UNITS MIB [WORKLOAD]";
   std::setvbuf(stdout, nullptr, _IONBF, 0);
-  std::puts(
-      "| Million instructions/s, CPU time, memory | `host` | `ndc` | `nmr_no_atomics` | `nmr` "
-      "|\n|---|---|---|---|---|");
+  const bool cubes = std::string_view(arguments[1]) == "cubes";
+  const auto choices = cubes ? std::array{"1", "4", "16", "64"} : std::array{"HOST", "NDC", "NMR_NO_ATOMICS", "NMR"};
+  std::vector<std::string> machines;
+  std::printf("| Million instructions/s, CPU time, memory |");
+  for (const char* choice : choices) {
+    machines.push_back(absl::StrCat("units: ", arguments[2],
+                                    cubes ? " cubes: " : absl::StrCat(" preset: ", arguments[1], " system: "), choice));
+    std::printf(" `%s%s` |", cubes ? "cubes: " : "", absl::AsciiStrToLower(choice).c_str());
+  }
+  std::puts("\n|---|---|---|---|---|");
   for (const std::string_view workload : {"WORD_COUNT", "INVERTED_INDEX", "ADJ_LIST", "PAGE_RANK", "SORT"}) {
     if (count == 5 && workload != arguments[4]) continue;
-    std::printf("| `%s`, %s MiB |", absl::AsciiStrToLower(workload).c_str(), arguments[3]);
-    for (const char* system : {"HOST", "NDC", "NMR_NO_ATOMICS", "NMR"}) {
-      if (fork() == 0) {
-        simyard::sim::ndp::PrintCell(absl::StrCat("preset: ", arguments[1], " units: ", arguments[2],
-                                                  " system: ", system, " mapreduce {workload: ", workload,
-                                                  " input {generate {size: ", std::stoll(arguments[3]) << 20, "}}}"));
-        return 0;
-      }
-      if (int status = 0; wait(&status) < 0 || status != 0) return 1;
-    }
-    std::puts("");
+    if (!simyard::sim::ndp::PrintRow(workload, machines, std::stoll(arguments[3]))) return 1;
   }
 }

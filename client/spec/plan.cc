@@ -155,7 +155,8 @@ class Experiment {
     if (never_used_.empty()) return absl::OkStatus();
     const auto& [key, condition] = *never_used_.begin();
     return BadInput(PlaceOf(key, swept_), ": ", key, ": this key would be ignored: it counts only when ",
-                    absl::StrReplaceAll(condition, {{"=", " is "}, {"|", " or "}}), "; remove it, or change that");
+                    absl::StrReplaceAll(condition, {{"!=", " is not "}, {"=", " is "}, {"|", " or "}}),
+                    "; remove it, or change that");
   }
 
  private:

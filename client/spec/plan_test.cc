@@ -179,6 +179,11 @@ TEST(Refusal, AKeyThatTheModeIgnores) {
   EXPECT_ERROR(PlanOf("noc: {tasks: {placement: {}}}", {"noc.traffic.load=0.1"}), "cannot be used together with tasks");
 }
 
+TEST(Refusal, AKeyThatOneChoiceExcludes) {
+  EXPECT_ERROR(PlanOf("ndp: {system: host, units: 4}"), "it counts only when system is not host");
+  EXPECT_OK(PlanOf("ndp: {}\nsweep: {matrix: {ndp.system: [host, nmr], ndp.units: [2, 4]}}"));
+}
+
 TEST(Refusal, ARangeThatNeverEnds) {
   for (const char* range : {"step: 0", "step: -1", "times: 1", "times: 0.5"}) {
     EXPECT_ERROR(PlanOf(std::string("noc: {}\nsweep: {matrix: {seed: {from: 1, to: 5, ") + range + "}}}"),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "sim/memory/units.h"
@@ -12,19 +13,17 @@ class Channel {
  public:
   // Returns when the packet starts. No booking may be for a time before `now`, which never goes back.
   Time Book(Time earliest, Time duration, Time now) {
-    if (!busy_.empty() && busy_.back().end <= now) busy_.clear();
-    auto next = busy_.end();
-    while (next != busy_.begin() && next[-1].end > earliest) --next;
-    for (; next != busy_.end() && next->start < earliest + duration; ++next) earliest = next->end;
-
-    if (next != busy_.begin() && next[-1].end == earliest) {
-      next[-1].end += duration;
-    } else if (next == busy_.end()) {
-      busy_.push_back({earliest, earliest + duration});
+    if (last_.end <= now) {
+      earlier_.clear();
+      last_ = {earliest, earliest + duration};
+    } else if (earliest > last_.end) {
+      DropPast(now);
+      earlier_.push_back(std::exchange(last_, {earliest, earliest + duration}));
+    } else if (earliest + duration > last_.start) {
+      earliest = std::exchange(last_.end, last_.end + duration);
     } else {
-      busy_.insert(next, {earliest, earliest + duration});
+      return BookInGap(earliest, duration, now);
     }
-    if (busy_.size() > kKept && busy_[kKept].end <= now) busy_.erase(busy_.begin(), busy_.begin() + kKept);
     return earliest;
   }
 
@@ -34,7 +33,30 @@ class Channel {
   struct Span {
     Time start, end;
   };
-  std::vector<Span> busy_;  // Ascending and disjoint.
+
+  Time BookInGap(Time earliest, Time duration, Time now) {
+    DropPast(now);
+    auto next = earlier_.end();
+    while (next != earlier_.begin() && next[-1].end > earliest) --next;
+    for (; next != earlier_.end() && next->start < earliest + duration; ++next) earliest = next->end;
+
+    if (earliest + duration > last_.start) return std::exchange(last_.end, last_.end + duration);
+    if (next != earlier_.begin() && next[-1].end == earliest) {
+      next[-1].end += duration;
+    } else {
+      earlier_.insert(next, {earliest, earliest + duration});
+    }
+    return earliest;
+  }
+
+  void DropPast(Time now) {
+    if (earlier_.size() > kKept && earlier_[kKept].end <= now)
+      earlier_.erase(earlier_.begin(), earlier_.begin() + kKept);
+  }
+
+  // Ascending and disjoint. Most bookings need only the last, which is kept apart so that they touch no other memory.
+  Span last_{};
+  std::vector<Span> earlier_;
 };
 
 }  // namespace simyard::sim::memory

@@ -66,6 +66,10 @@ Time Cube::CarryToHost(int client, int payload_bytes, Time at) {
                       Cross(clients_[client].port, link_ports_[link], payload_bytes, at));
 }
 
+Time Cube::Carry(int from_client, int to_client, int payload_bytes, Time at) {
+  return Cross(clients_[from_client].port, clients_[to_client].port, payload_bytes, at);
+}
+
 void Cube::PlaceByVault(uint64_t address, uint64_t vault_bytes) {
   placed_address_ = address;
   placed_vault_bytes_ = vault_bytes;
@@ -104,6 +108,19 @@ Time Cube::Foresee(const Vault& vault, uint32_t tag) {
   }
 }
 
+Time Cube::AccessRow(Port& from, uint64_t address, int bytes, Operation operation, Time at) {
+  const bool write = operation == Operation::kWrite;
+  const uint32_t tag = kHostTag | host_requests_++;
+  Controller& controller = Submit(from, address, bytes, operation, write ? bytes : 0, at, tag);
+  if (!write) return Cross(controller.port, from, bytes, Foresee(controller.vault, tag));
+  // Writes are posted, and hold the sender up only where the vault cannot take them.
+  return controller.vault.full() ? Foresee(controller.vault, tag) : at;
+}
+
+Time Cube::AccessAtOnce(int client, uint64_t address, int bytes, Operation operation, Time at) {
+  return AccessRow(clients_[client].port, address, bytes, operation, at);
+}
+
 Time Cube::AccessFromHost(uint64_t address, int bytes, Operation operation, Time at) {
   const bool write = operation == Operation::kWrite;
   const int link = links_.Pick(at);
@@ -111,14 +128,7 @@ Time Cube::AccessFromHost(uint64_t address, int bytes, Operation operation, Time
   Time done = in_cube;
   for (int left = bytes; left > 0;) {
     const int piece = std::min<uint64_t>(left, map_.LeftInRow(address));
-    const uint32_t tag = kHostTag | host_requests_++;
-    Controller& controller = Submit(link_ports_[link], address, piece, operation, write ? piece : 0, in_cube, tag);
-    // Writes are posted, and hold the sender up only where the vault cannot take them.
-    if (!write) {
-      done = std::max(done, Cross(controller.port, link_ports_[link], piece, Foresee(controller.vault, tag)));
-    } else if (controller.vault.full()) {
-      done = std::max(done, Foresee(controller.vault, tag));
-    }
+    done = std::max(done, AccessRow(link_ports_[link], address, piece, operation, in_cube));
     address += piece;
     left -= piece;
   }

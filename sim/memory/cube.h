@@ -63,9 +63,13 @@ class Cube final : public MainMemory {
   int Attach(Client& client);
   void Send(int client, const Transaction& transaction, uint32_t tag, Time at);
 
-  // Packets between the host and a client, which touch no vault. Both return when the packet arrives.
+  // Packets to and from clients, which touch no vault. All return when the packet arrives.
   Time CarryToClient(int client, int payload_bytes, Time at);
   Time CarryToHost(int client, int payload_bytes, Time at);
+  Time Carry(int from_client, int to_client, int payload_bytes, Time at);
+
+  // A read or write within one row, for a client that needs its answer at once, as the host does.
+  Time AccessAtOnce(int client, uint64_t address, int bytes, Operation operation, Time at);
 
   // From `address`, which starts a row, each vault in turn holds `vault_bytes` in a row, in whole rows.
   void PlaceByVault(uint64_t address, uint64_t vault_bytes);
@@ -108,6 +112,7 @@ class Cube final : public MainMemory {
   Controller& Submit(Port& from, uint64_t address, int bytes, Operation operation, int payload_bytes, Time at,
                      uint32_t tag);
   Time Foresee(const Vault& vault, uint32_t tag);
+  Time AccessRow(Port& from, uint64_t address, int bytes, Operation operation, Time at);
   Time AccessFromHost(uint64_t address, int bytes, Operation operation, Time at);
 
   CubeConfig config_;

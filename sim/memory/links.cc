@@ -5,11 +5,10 @@
 
 namespace simyard::sim::memory {
 
+Time LinkConfig::FlitTime() const { return Time(std::max(1LL, std::llround(flit_bytes * 8e12 / bits_per_second))); }
+
 Links::Links(const LinkConfig& config, const Scheduler& scheduler)
-    : config_(config),
-      scheduler_(scheduler),
-      flit_time_(std::max(1LL, std::llround(config.flit_bytes * 8e12 / config.bits_per_second))),
-      links_(config.count) {}
+    : config_(config), scheduler_(scheduler), flit_time_(config.FlitTime()), links_(config.count) {}
 
 Time Links::GatedFor(int link, Time at) const {
   return link == 0 ? Time{} : std::max(Time{}, at - links_[link].last_used - config_.gate_after);
@@ -33,7 +32,7 @@ void Links::WakeOne(Time at) {
 }
 
 Time Links::Carry(int link, Direction direction, int payload_bytes, Time at) {
-  const int flits = config_.overhead_flits + (payload_bytes + config_.flit_bytes - 1) / config_.flit_bytes;
+  const int flits = config_.FlitsOf(payload_bytes);
   flits_ += flits;
   if (direction == kToCube) at += config_.controller_latency;
   const Time start = links_[link].channels[direction].Book(at, flit_time_ * flits, scheduler_.now());

@@ -18,6 +18,9 @@ struct LinkConfig {
   Time controller_latency;  // Each way, in the host.
   Time gate_after;          // kNever for links that stay on.
   Time wake_latency;
+
+  Time FlitTime() const;
+  int FlitsOf(int payload_bytes) const { return overhead_flits + (payload_bytes + flit_bytes - 1) / flit_bytes; }
 };
 
 // The serial links between the host and a cube. Requests take the links that are on in turn. Every link but the first

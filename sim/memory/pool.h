@@ -20,6 +20,8 @@ class Pool {
     return tag;
   }
 
+  Item& operator[](uint32_t tag) { return items_[tag]; }
+
   Item Take(uint32_t tag) {
     free_.push_back(tag);
     return items_[tag];

@@ -20,7 +20,7 @@ class Agent {
 // Runs agents in time order, the one added first winning a tie. A sleeping agent costs nothing.
 class Scheduler {
  public:
-  // At most 8,192 agents, which must outlive the scheduler's use. They start asleep.
+  // At most 16,384 agents, which must outlive the scheduler's use. They start asleep.
   int Add(Agent& agent) {
     agents_.push_back(&agent);
     if (agents_.size() > leaves_) {
@@ -55,9 +55,9 @@ class Scheduler {
   }
 
  private:
-  static constexpr int kIdBits = 13;
+  static constexpr int kIdBits = 14;
 
-  static uint64_t Key(int id, Time time) { return time.count() << kIdBits | id; }
+  static uint64_t Key(int id, Time time) { return static_cast<uint64_t>(time.count()) << kIdBits | id; }
   static Time TimeOf(uint64_t key) { return Time(key >> kIdBits); }
 
   void Set(int id, Time time) {

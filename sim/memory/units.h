@@ -34,6 +34,7 @@ struct Power {
 class Clock {
  public:
   explicit Clock(int64_t hertz) : period_((1'000'000'000'000 + hertz / 2) / hertz) {}
+  explicit Clock(Time period) : period_(period) {}
 
   Time period() const { return period_; }
   Time TimeOf(int64_t cycle) const { return period_ * cycle; }

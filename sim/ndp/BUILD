@@ -21,6 +21,8 @@ cc_library(
         "//sim/common:timeline",
         "//sim/memory",
         "//sim/ndp/guest",
+        "//sim/noc:field",
+        "//sim/noc:network",
         "//sim/riscv",
     ],
 )

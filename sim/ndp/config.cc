@@ -1,6 +1,8 @@
 #include "sim/ndp/config.h"
 
+#include <algorithm>
 #include <bit>
+#include <optional>
 
 #include "base/status.h"
 #include "sim/memory/spec.h"
@@ -30,6 +32,47 @@ absl::Status CheckVaults(const NdpSpec& spec) {
   return absl::OkStatus();
 }
 
+memory::LinkConfig LinksOf(const NdpSpec::Links& links) {
+  return {.count = links.count(),
+          .bits_per_second = static_cast<double>(links.lanes() * links.lane_rate()),
+          .flit_bytes = static_cast<int>(links.flit_size()),
+          .overhead_flits = links.overhead_flits(),
+          .latency = Time(links.latency()),
+          .controller_latency = Time(links.controller_latency()),
+          .gate_after = links.gating() ? Time(links.gate_after()) : memory::kNever,
+          .wake_latency = Time(links.wake_latency())};
+}
+
+// As near to a square as the count allows. More than two cubes need two rows, or they are a chain.
+std::optional<noc::Grid> MeshOf(int cubes) {
+  std::optional<noc::Grid> mesh;
+  for (int rows = cubes > 2 ? 2 : 1; rows * rows <= cubes; ++rows) {
+    if (cubes % rows == 0) mesh = {cubes / rows, rows};
+  }
+  return mesh;
+}
+
+absl::Status CheckCubes(const NdpSpec& spec) {
+  constexpr uint64_t kMostBytes = uint64_t{256} << 30;
+  constexpr int kMostFlitsOnLink = 1000;
+  // The count is then an odd prime, and both its neighbours are even.
+  if (const int cubes = spec.cubes(); spec.topology() == NdpSpec::MESH && !MeshOf(cubes)) {
+    return BadInput("ndp.cubes: ", cubes, " cubes do not fill the rows of a mesh; the nearest counts that do are ",
+                    cubes - 1, " and ", cubes + 1, ", and the topology chain takes any");
+  }
+  if (CapacityOf(spec) > kMostBytes) {
+    return BadInput("ndp.memory.capacity: the cubes together may hold at most ", kMostBytes >> 30, "GiB, not ",
+                    CapacityOf(spec) >> 30, "GiB");
+  }
+  if (const CubesConfig config = CubesOf(spec); config.network) {
+    if (const Time most = config.cube.links.FlitTime() * kMostFlitsOnLink; config.cube.links.latency > most) {
+      return BadInput("ndp.links.latency: between cubes it may be at most the time of ", kMostFlitsOnLink, " flits, ",
+                      memory::Nanoseconds(most), "ns");
+    }
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::Status CheckMachine(const NdpSpec& spec) {
@@ -48,30 +91,36 @@ absl::Status CheckMachine(const NdpSpec& spec) {
     RETURN_IF_ERROR(CheckCache("l1d", host.l1d(), host.line_size()));
     RETURN_IF_ERROR(CheckCache("l2", host.l2(), host.line_size()));
   }
-  if (spec.has_vault()) return CheckVaults(spec);
+  if (spec.has_vault()) {
+    RETURN_IF_ERROR(CheckVaults(spec));
+    return spec.has_mapreduce() ? CheckCubes(spec) : absl::OkStatus();
+  }
   if (spec.has_program()) return absl::OkStatus();
   return BadInput(
       "ndp.memory.kind: only a program can run on a memory of fixed latency; choose cube, or another preset");
+}
+
+uint64_t CapacityOf(const NdpSpec& spec) { return spec.memory().capacity() * std::max(spec.cubes(), 1); }
+
+std::string TooBig(const NdpSpec& spec) { return spec.cubes() > 1 ? "too big for the cubes" : "too big for the cube"; }
+
+std::string DescribeCapacity(const NdpSpec& spec) {
+  return absl::StrCat("ndp.memory.capacity is ", spec.memory().capacity(),
+                      spec.cubes() > 1 ? absl::StrCat(" in each of ", spec.cubes()) : "");
 }
 
 memory::StackConfig StackOf(const NdpSpec& spec) {
   return memory::StackOf(spec.vault(), spec.memory().capacity(), Time(spec.unit().atomic_latency()));
 }
 
-memory::CubeConfig CubeOf(const NdpSpec& spec) {
-  const NdpSpec::Links& links = spec.links();
-  return {
-      .stack = StackOf(spec),
-      .crossbar = memory::CrossbarOf(spec.crossbar()),
-      .links = {.count = links.count(),
-                .bits_per_second = static_cast<double>(links.lanes() * links.lane_rate()),
-                .flit_bytes = static_cast<int>(links.flit_size()),
-                .overhead_flits = links.overhead_flits(),
-                .latency = Time(links.latency()),
-                .controller_latency = Time(links.controller_latency()),
-                .gate_after = links.gating() ? Time(links.gate_after()) : memory::kNever,
-                .wake_latency = Time(links.wake_latency())},
-  };
+CubesConfig CubesOf(const NdpSpec& spec) {
+  CubesConfig config = {{StackOf(spec), memory::CrossbarOf(spec.crossbar()), LinksOf(spec.links())}, std::nullopt};
+  if (spec.cubes() > 1 || spec.dispatch() == NdpSpec::FIELD) {
+    const noc::Grid chain = {spec.cubes(), 1};
+    config.network = {spec.topology() == NdpSpec::CHAIN ? chain : MeshOf(spec.cubes()).value_or(chain),
+                      config.cube.links, spec.router().virtual_channels(), spec.router().buffer_flits()};
+  }
+  return config;
 }
 
 memory::HierarchyConfig CachesOf(const NdpSpec::Host& host, int cores) {

@@ -13,6 +13,7 @@
 #include "sim/ndp/dataset.h"
 #include "sim/ndp/guest/abi.h"
 #include "sim/ndp/kernel.h"
+#include "sim/ndp/placement.h"
 
 namespace simyard::sim::ndp {
 
@@ -22,11 +23,12 @@ struct JobImage {
   std::span<const abi::Task> reduce_tasks() const {
     return {reinterpret_cast<const abi::Task*>(memory.At(job.reduce_tasks)), job.reduce_count};
   }
-  uint64_t heap_used() const { return reinterpret_cast<const abi::Job*>(memory.At(job_address))->heap_top - job.heap; }
+  Placement PlacementFor(const NdpSpec& spec) const;
+  uint64_t heap_used() const;
 
   memory::GuestMemory memory;
   riscv::Executable framework;
-  abi::Job job{};  // As it was at the start.
+  abi::LinkedJob job{};  // As it was at the start. The guest sees the rest of it only if it is linked.
   uint64_t job_address = 0;
   uint64_t translation_table = 0;
   std::vector<uint64_t> stack_tops{}, host_kernel_addresses{};  // For each host core.

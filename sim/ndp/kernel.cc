@@ -14,6 +14,14 @@ std::string BuiltInFile(std::string_view name) {
   return std::string(std::ranges::find(GuestFiles(), absl::StrCat(name, ".elf"), &EmbeddedFile::name)->bytes);
 }
 
+bool IsOneImage(const riscv::Executable& unit) {
+  return unit.segments.size() == 1 && unit.start() == abi::kKernelAddress;
+}
+
+absl::Status NotAKernel() {
+  return BadInput("the file is not a kernel; make one with `simyard kernel build`, and do not strip it");
+}
+
 // The enums of a damaged file may hold anything, so they are first read as numbers.
 absl::StatusOr<struct mr_options> ReadOptions(std::string_view bytes) {
   struct {
@@ -52,14 +60,13 @@ absl::StatusOr<struct mr_options> ReadOptions(std::string_view bytes) {
 
 }  // namespace
 
-absl::StatusOr<Kernel> Kernel::Parse(std::string file) {
+absl::StatusOr<Kernel> Kernel::Parse(std::string file, bool linked) {
   ASSIGN_OR_RETURN(riscv::Executable unit, riscv::Executable::Parse(file));
   const std::string_view image = unit.segments[0].bytes;
   const uint64_t options_offset = unit.AddressOf("mr_options").value_or(0) - abi::kKernelAddress;
-  if (!unit.own_sections.contains(".simyard.host") || unit.segments.size() != 1 ||
-      unit.start() != abi::kKernelAddress || options_offset > image.size() ||
+  if (!unit.own_sections.contains(".simyard.host") || !IsOneImage(unit) || options_offset > image.size() ||
       image.size() - options_offset < sizeof(struct mr_options)) {
-    return BadInput("the file is not a kernel; make one with `simyard kernel build`, and do not strip it");
+    return NotAKernel();
   }
   if (unit.AddressOf("mr_version") != BuiltInProgram("sort").AddressOf("mr_version")) {
     return BadInput("the kernel was built by another version of simyard; run `simyard kernel build` again");
@@ -67,10 +74,15 @@ absl::StatusOr<Kernel> Kernel::Parse(std::string file) {
   ASSIGN_OR_RETURN(const auto options, At("mr_options", ReadOptions(image.substr(options_offset))));
   ASSIGN_OR_RETURN(riscv::Executable host,
                    riscv::Executable::Parse(unit.own_sections[".simyard.host"], /*relocates_itself=*/true));
+  if (linked) {
+    file = unit.own_sections[".simyard.linked"];
+    ASSIGN_OR_RETURN(unit, riscv::Executable::Parse(file));
+    if (!IsOneImage(unit)) return NotAKernel();
+  }
   return Kernel{std::move(file), std::move(unit), std::move(host), options};
 }
 
-Kernel Kernel::BuiltIn(std::string_view workload) { return Parse(BuiltInFile(workload)).value(); }
+Kernel Kernel::BuiltIn(std::string_view workload, bool linked) { return Parse(BuiltInFile(workload), linked).value(); }
 
 absl::Status Kernel::CheckFits(uint64_t scratchpad_bytes, uint64_t stack_bytes) const {
   const uint64_t needed = stack_bytes + (unit.end() - abi::kResidentAddress) + abi::kLeastWorkspaceBytes;

@@ -10,6 +10,7 @@ namespace simyard::sim::ndp {
 namespace {
 
 constexpr int64_t kLongestSliceCycles = 1 << 12;
+constexpr int64_t kLongestFreeCycles = 1 << 16;
 constexpr int kStepsPerPoll = 1 << 10;
 constexpr Time kLongestRun = std::chrono::seconds(1000);
 
@@ -20,10 +21,10 @@ Machine::Machine(const NdpSpec& spec, memory::GuestMemory& memory, const Options
       host_clock_(spec.host().clock()),
       time_limit_(std::min(host_clock_.TimeOf(options.max_cycles), kLongestRun)),
       memory_(memory),
-      cube_(spec.has_vault() ? std::make_unique<memory::Cube>(CubeOf(spec), scheduler_) : nullptr),
+      cubes_(spec.has_vault() ? std::make_unique<Cubes>(CubesOf(spec), scheduler_) : nullptr),
       fixed_memory_(Time(spec.memory().latency())),
       caches_(CachesOf(spec.host(), options.host_cores), host_clock_,
-              cube_ ? static_cast<memory::MainMemory&>(*cube_) : fixed_memory_) {
+              cubes_ ? static_cast<memory::MainMemory&>(*cubes_) : fixed_memory_) {
   for (int index = 0; index < options.host_cores; ++index) {
     const riscv::CoreWiring wiring = {index, caches_, memory_, options.takes_interrupts};
     host_cores_.push_back(spec.host().model() == NdpSpec::IN_ORDER
@@ -74,11 +75,13 @@ Time CoreRunner::Act(Time now) {
     if (waiting_) return memory::kNever;
   }
   DeliverInterrupts();
-  const int64_t pause_cycle =
-      clock_.CycleAt(std::min(machine_.scheduler().NextTimeBesides(id_) + machine_.options().quantum,
-                              now + clock_.TimeOf(kLongestSliceCycles)));
+  pause_cycle_ = clock_.CycleAt(std::min(machine_.scheduler().NextTimeBesides(id_) + machine_.options().quantum,
+                                         now + clock_.TimeOf(kLongestSliceCycles)));
+  const int64_t limit = pause_cycle_ + (runs_freely_ ? kLongestFreeCycles : 0);
   do {
-    const Stop stop = core_.Run(pause_cycle);
+    const Stop stop = std::exchange(instruction_put_off_, false) ? Stop::kCustom : core_.Run(limit);
+    instruction_put_off_ = stop == Stop::kCustom && ahead();
+    if (instruction_put_off_) break;
     if (stop == Stop::kFault) return Fail(absl::AbortedError(core_.fault()));
     if (this->now() > machine_.time_limit()) {
       return Fail(
@@ -95,7 +98,7 @@ Time CoreRunner::Act(Time now) {
       }
     }
     if (waiting_) return memory::kNever;
-  } while (machine_.running() && core_.next_cycle() < pause_cycle);
+  } while (machine_.running() && core_.next_cycle() < pause_cycle_);
   return clock_.TimeOf(core_.next_cycle());
 }
 

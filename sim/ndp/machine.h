@@ -13,9 +13,9 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "sim/memory/cache_hierarchy.h"
-#include "sim/memory/cube.h"
 #include "sim/memory/guest_memory.h"
 #include "sim/memory/scheduler.h"
+#include "sim/ndp/cubes.h"
 #include "sim/riscv/core.h"
 
 namespace simyard {
@@ -23,8 +23,6 @@ class NdpSpec;
 }  // namespace simyard
 
 namespace simyard::sim::ndp {
-
-using memory::Time;
 
 class Machine {
  public:
@@ -50,7 +48,7 @@ class Machine {
   memory::Scheduler& scheduler() { return scheduler_; }
   memory::GuestMemory& memory() { return memory_; }
   memory::CacheHierarchy& caches() { return caches_; }
-  memory::Cube* cube() { return cube_.get(); }  // Null if the memory has a fixed latency.
+  Cubes* cubes() { return cubes_.get(); }  // Null if the memory has a fixed latency.
   riscv::Core& host_core(int index) { return *host_cores_[index]; }
 
  private:
@@ -59,7 +57,7 @@ class Machine {
   Time time_limit_;
   memory::GuestMemory& memory_;
   memory::Scheduler scheduler_;
-  std::unique_ptr<memory::Cube> cube_;
+  std::unique_ptr<Cubes> cubes_;
   memory::FixedLatencyMemory fixed_memory_;
   memory::CacheHierarchy caches_;
   std::vector<std::unique_ptr<riscv::Core>> host_cores_;
@@ -95,6 +93,11 @@ class CoreRunner : public memory::Agent {
   bool waiting() const { return waiting_.has_value(); }
   void StallUntil(Time time, riscv::Stall cause) { core_.StallUntil(clock_.CycleAt(time), cause); }
 
+  // For a core that meets the rest of the machine only in custom instructions, and in accesses that it puts off while
+  // it is ahead(). It then runs on past the quantum until the next of those, which saves switching among many cores.
+  void RunFreely() { runs_freely_ = true; }
+  bool ahead() const { return runs_freely_ && core_.cycle() > pause_cycle_; }
+
   // Of the oldest interrupt that has arrived.
   std::optional<int> TakeInterruptSource();
 
@@ -109,6 +112,9 @@ class CoreRunner : public memory::Agent {
   riscv::Core& core_;
   memory::Clock clock_;
   int id_;
+  bool runs_freely_ = false;
+  bool instruction_put_off_ = false;
+  int64_t pause_cycle_ = 0;
   std::optional<riscv::Stall> waiting_ = riscv::Stall::kSleep;
   std::multimap<Time, int> interrupts_on_their_way_;
   std::deque<int> interrupt_sources_;

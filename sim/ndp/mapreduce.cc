@@ -2,10 +2,13 @@
 
 #include <istream>
 #include <optional>
+#include <utility>
 
 #include "absl/strings/ascii.h"
 #include "base/status.h"
 #include "proto/resolve.h"
+#include "sim/ndp/config.h"
+#include "sim/ndp/job_plan.h"
 #include "sim/ndp/native_workloads.h"
 #include "sim/ndp/offload_system.h"
 #include "sim/ndp/report.h"
@@ -13,13 +16,13 @@
 namespace simyard::sim::ndp {
 namespace {
 
-Kernel BuiltInKernel(NdpSpec::Workload workload) {
-  return Kernel::BuiltIn(absl::AsciiStrToLower(NdpSpec::Workload_Name(workload)));
+Kernel BuiltInKernel(const NdpSpec& spec) {
+  return Kernel::BuiltIn(absl::AsciiStrToLower(NdpSpec::Workload_Name(spec.mapreduce().workload())), IsLinked(spec));
 }
 
-absl::StatusOr<Kernel> ReadKernel(std::istream& in) {
+absl::StatusOr<Kernel> ReadKernel(std::istream& in, const NdpSpec& spec) {
   ASSIGN_OR_RETURN(std::string file, riscv::Executable::ReadBytes(in));
-  return Kernel::Parse(std::move(file));
+  return Kernel::Parse(std::move(file), IsLinked(spec));
 }
 
 absl::Status CheckFits(const Kernel& kernel, const NdpSpec& spec) {
@@ -35,14 +38,15 @@ absl::Status ReadInput(std::istream& in, mr_input kind, const NdpSpec& spec, Dat
   const auto read = kind == MR_NUMBERS ? ReadNumbers : kind == MR_EDGES ? ReadGraph : AppendText;
   if (read != AppendText && spec.mapreduce().input().files_size() > 1)
     return BadInput("only text can be several files");
-  return read(in, spec.memory().capacity(), dataset);
+  return read(in, CapacityOf(spec), dataset);
 }
 
 absl::StatusOr<Dataset> InputOf(const NdpSpec& spec, mr_input kind, Job& job) {
   const std::vector<std::string> files = FilesOf(spec.mapreduce().input());
   if (files.empty()) {
-    NdpSpec::Generator generator = spec.mapreduce().input().generate();
-    RETURN_IF_ERROR(Resolve(generator).status());
+    NdpSpec with_defaults = spec;
+    const NdpSpec::Generator& generator = *with_defaults.mutable_mapreduce()->mutable_input()->mutable_generate();
+    RETURN_IF_ERROR(Resolve(with_defaults).status());
     if (kind == MR_NUMBERS) return GenerateNumbers(generator.size(), job.seed());
     if (kind == MR_EDGES) return GenerateGraph(generator.size(), generator.edges_per_node(), job.seed());
     return GenerateText(generator.size(), generator.vocabulary(), job.seed());
@@ -88,8 +92,9 @@ absl::StatusOr<NdpMetrics> Simulate(const NdpSpec& spec, const Kernel& kernel, J
   OffloadSystem system(spec, kernel, image, job);
   RETURN_IF_ERROR(system.Run());
   Report report(spec, system.machine());
-  report.AddUnits(system.units());
+  report.AddUnits(system.units(), *system.machine().cubes());
   WriteCores(job.Artifact("cores.csv"), system.machine(), system.units());
+  if (spec.cubes() > 1) report.WriteLinks(job.Artifact("links.csv"), *system.machine().cubes()->network());
 
   NdpMetrics metrics = report.metrics();
   const auto nanoseconds = [&](abi::Phase phase) { return memory::Nanoseconds(system.TimeIn(phase)); };
@@ -97,8 +102,12 @@ absl::StatusOr<NdpMetrics> Simulate(const NdpSpec& spec, const Kernel& kernel, J
   metrics.set_split_ns(nanoseconds(abi::Phase::kSplit));
   metrics.set_offload_ns(nanoseconds(abi::Phase::kOffload));
   metrics.set_map_ns(nanoseconds(abi::Phase::kMap));
+  metrics.set_combine_ns(nanoseconds(abi::Phase::kCombine));
   metrics.set_shuffle_ns(nanoseconds(abi::Phase::kShuffle));
   metrics.set_reduce_ns(nanoseconds(abi::Phase::kReduce));
+  metrics.set_host_managing_ns(memory::Nanoseconds(system.time_managing()));
+  metrics.set_host_managing_share(metrics.host_managing_ns() / spec.host().cores() / metrics.time_ns());
+  if (system.dispatcher() != nullptr) metrics.set_field_dead_ends(system.dispatcher()->dead_ends());
   metrics.set_input_bytes(image.job.input_bytes);
   metrics.set_heap_bytes(image.heap_used());
   return metrics;
@@ -115,9 +124,9 @@ absl::Status ValidateMapReduce(const NdpSpec& spec, InputChecker& inputs) {
   if (job.has_map_tasks() && job.has_split_size()) {
     return BadInput("ndp.mapreduce.split_size: expected only one of the keys map_tasks, split_size");
   }
-  if (input.generate().size() >= spec.memory().capacity()) {
-    return BadInput("ndp.mapreduce.input.generate.size: ", input.generate().size(),
-                    " bytes are too big for the cube: ndp.memory.capacity is ", spec.memory().capacity());
+  if (std::cmp_greater_equal(input.generate().size(), CapacityOf(spec))) {
+    return BadInput("ndp.mapreduce.input.generate.size: ", input.generate().size(), " bytes are ", TooBig(spec), ": ",
+                    DescribeCapacity(spec));
   }
   if (spec.system() == NdpSpec::NDC && spec.units() > spec.vault().count()) {
     return BadInput("ndp.units: the system ndc needs a vault for each unit, and there are ", spec.vault().count());
@@ -130,18 +139,18 @@ absl::Status ValidateMapReduce(const NdpSpec& spec, InputChecker& inputs) {
     return CheckFits(kernel, spec);
   };
   if (job.has_workload()) {
-    RETURN_IF_ERROR(At("ndp.unit.scratchpad_size", check(BuiltInKernel(job.workload()))));
+    RETURN_IF_ERROR(At("ndp.unit.scratchpad_size", check(BuiltInKernel(spec))));
   } else {
     const std::string variant =
-        absl::StrCat("kernel ", spec.system() == NdpSpec::HOST, " ", spec.unit().scratchpad_size(), " ",
+        absl::StrCat("kernel ", spec.system() == NdpSpec::HOST, IsLinked(spec), " ", spec.unit().scratchpad_size(), " ",
                      spec.unit().stack_size(), " ", input.SerializeAsString());
     RETURN_IF_ERROR(At("ndp.mapreduce.kernel", inputs.Check(job.kernel(), variant, [&](std::istream& in) {
-      const absl::StatusOr<Kernel> kernel = ReadKernel(in);
+      const absl::StatusOr<Kernel> kernel = ReadKernel(in, spec);
       return kernel.ok() ? check(*kernel) : kernel.status();
     })));
   }
   for (const std::string& file : kind ? FilesOf(input) : std::vector<std::string>()) {
-    const std::string variant = absl::StrCat("input ", *kind, " ", spec.memory().capacity(), " ", input.files_size());
+    const std::string variant = absl::StrCat("input ", *kind, " ", CapacityOf(spec), " ", input.files_size());
     RETURN_IF_ERROR(At("ndp.mapreduce.input", inputs.Check(file, variant, [&](std::istream& in) {
       Dataset dataset;
       return ReadInput(in, *kind, spec, dataset);
@@ -153,9 +162,9 @@ absl::Status ValidateMapReduce(const NdpSpec& spec, InputChecker& inputs) {
 absl::StatusOr<NdpMetrics> RunMapReduce(const NdpSpec& spec, Job& job) {
   const NdpSpec::MapReduce& wanted = spec.mapreduce();
   const auto open_kernel = [&]() -> absl::StatusOr<Kernel> {
-    if (wanted.has_workload()) return BuiltInKernel(wanted.workload());
+    if (wanted.has_workload()) return BuiltInKernel(spec);
     ASSIGN_OR_RETURN(const auto in, job.Open(wanted.kernel()));
-    return At("ndp.mapreduce.kernel", ReadKernel(*in));
+    return At("ndp.mapreduce.kernel", ReadKernel(*in, spec));
   };
   ASSIGN_OR_RETURN(const Kernel kernel, open_kernel());
   RETURN_IF_ERROR(CheckFits(kernel, spec));

@@ -5,6 +5,8 @@
 
 #include "base/status.h"
 #include "base/text.h"
+#include "sim/ndp/config.h"
+#include "sim/ndp/job_plan.h"
 
 namespace simyard::sim::ndp {
 namespace {
@@ -13,8 +15,8 @@ using abi::Call;
 using memory::GuestMemory;
 using riscv::Stall;
 
-constexpr std::array<std::string_view, abi::kPhases> kPhaseNames = {"copy", "split",   "offload",
-                                                                    "map",  "shuffle", "reduce"};
+constexpr std::array<std::string_view, abi::kPhases> kPhaseNames = {"copy",    "split",  "offload", "map",
+                                                                    "shuffle", "reduce", "combine"};
 
 Machine::Options OptionsOf(const NdpSpec& spec, const abi::Job& job) {
   const double usual_limit = std::min(1e9 + 1000.0 * job.input_bytes * job.rounds, 1e12);
@@ -34,7 +36,8 @@ UnitConfig UnitOf(const NdpSpec& spec, const abi::Job& job) {
           .tlb_entries = unit.tlb_entries(),
           .queue_entries = unit.queue_entries(),
           .dma_start_cycles = unit.dma_start_cycles(),
-          .atomics = job.atomics != 0};
+          .atomics = job.atomics != 0,
+          .kernel_code = std::make_shared<riscv::Blocks>()};
 }
 
 absl::Status UnknownCall(const riscv::Core& core) {
@@ -80,10 +83,13 @@ class OffloadSystem::HostRunner final : public CoreRunner {
       case Call::kExit:
         machine().Finish();
         break;
-      case Call::kMapRange:
+      case Call::kMapRange: {
         if (!memory.Contains(first, second)) return absl::AbortedError("the kernel overwrote the framework's memory");
-        Charge(os.call_cost() + os.range_cost() * system_.table_.Map(first, second, core().registers[riscv::kA2] != 0));
+        const int64_t ranges = system_.table_.Map(first, second, core().registers[riscv::kA2] != 0);
+        // An entry covers its range in every cube.
+        Charge(os.call_cost() + os.range_cost() * DivideUp(ranges, system_.spec_.cubes()));
         break;
+      }
       case Call::kSyncCaches: {
         const NdpSpec::Host& host = system_.spec_.host();
         const int64_t lines = std::min<uint64_t>(second + host.line_size() - 1, host.l2().size()) / host.line_size();
@@ -114,6 +120,11 @@ class OffloadSystem::HostRunner final : public CoreRunner {
     const uint64_t place = core().registers[instruction.rs1];
     const auto what = static_cast<abi::Custom>(instruction.immediate);
     const auto which = static_cast<abi::ControlRegister>(place % abi::kUnitStride);
+    if (!InKernel() && what == abi::Custom::kPut && place / abi::kUnitStride == abi::kDispatcher &&
+        system_.dispatcher_) {
+      system_.dispatcher_->PutFromHost(which, core().registers[instruction.rs2], now());
+      return absl::OkStatus();
+    }
     if (InKernel() || what > abi::Custom::kPut || place / abi::kUnitStride >= system_.units_.size()) {
       return CoreRunner::CustomInstruction();
     }
@@ -143,10 +154,10 @@ class OffloadSystem::HostRunner final : public CoreRunner {
 
 class OffloadSystem::UnitRunner final : public Unit {
  public:
-  UnitRunner(OffloadSystem& system, int index)
-      : Unit(system.machine_, UnitOf(system.spec_, system.image_.job), system.table_,
-             *system.runners_[index % system.spec_.host().cores()], index),
+  UnitRunner(OffloadSystem& system, const UnitConfig& config, int index)
+      : Unit(system.machine_, config, system.table_, index),
         system_(system),
+        index_(index),
         name_(absl::StrCat("unit ", index)),
         caller_{.track = system.AddTrack(name_)} {
     const std::string& resident = system.resident_.segments[0].bytes;
@@ -155,6 +166,13 @@ class OffloadSystem::UnitRunner final : public Unit {
   }
 
  private:
+  // Under the field a unit has no manager, and core 0 answers its questions.
+  void Report(abi::Status status) override {
+    if (system_.dispatcher_ && status == abi::kDone) return system_.dispatcher_->OnDone(index_, now());
+    CoreRunner& manager = *system_.runners_[system_.dispatcher_ ? 0 : index_ % system_.spec_.host().cores()];
+    manager.Interrupt(machine().cubes()->CarryToHost(port(), 0, now()), index_);
+  }
+
   absl::Status SystemCall() override {
     return system_.ServeKernel(*this, caller_, [&](uint64_t address, uint64_t bytes) -> const std::byte* {
       return system_.table_.Find(address, bytes) != nullptr ? machine().memory().At(address)
@@ -169,6 +187,7 @@ class OffloadSystem::UnitRunner final : public Unit {
   }
 
   OffloadSystem& system_;
+  int index_;
   std::string name_;
   Caller caller_;
 };
@@ -183,22 +202,27 @@ OffloadSystem::OffloadSystem(const NdpSpec& spec, const Kernel& kernel, JobImage
       resident_(BuiltInProgram("resident")) {
   if (spec.mapreduce().timeline()) timeline_.emplace(job.Artifact("timeline.json"));
   phase_track_ = AddTrack("phase");
-  machine_.cube()->PlaceByVault(image.job.input, image.job.vault_bytes);
+  Cubes& cubes = *machine_.cubes();
+  cubes.Place(image.PlacementFor(spec));
+  cubes.PlaceByVault(image.job.input, image.job.vault_bytes);
   for (int core = 0; core < spec.host().cores(); ++core) runners_.push_back(std::make_unique<HostRunner>(*this, core));
-  for (uint32_t index = 0; index < image.job.units; ++index) {
-    auto unit = std::make_unique<UnitRunner>(*this, index);
+  if (!spec.has_unit()) return;
+  const UnitConfig config = UnitOf(spec, image.job);
+  for (int index = 0; index < spec.units() * spec.cubes(); ++index) {
+    auto unit = std::make_unique<UnitRunner>(*this, config, index);
     units_.push_back(unit.get());
     runners_.push_back(std::move(unit));
   }
+  if (spec.dispatch() == NdpSpec::FIELD) dispatcher_ = std::make_unique<Dispatcher>(cubes, units_, *runners_[0]);
 }
 
 OffloadSystem::~OffloadSystem() = default;
 
 absl::Status OffloadSystem::Run() {
-  const abi::Job& job = image_.job;
-  const double tasks = static_cast<double>(job.map_count + job.reduce_count) * job.rounds;
+  const abi::LinkedJob& job = image_.job;
+  const double tasks = static_cast<double>(job.map_count + job.combine_count + job.reduce_count) * job.rounds;
   BeginPhase(job.source != 0 ? abi::Phase::kCopy : abi::Phase::kSplit, {});
-  for (const auto& runner : runners_) runner->Wake({});
+  for (const auto& runner : std::span(runners_).first(job.host_cores + job.units)) runner->Wake({});
   const absl::Status status = machine_.Run([&] { return job_.Poll(std::min(tasks_done_ / tasks, 1.0)); });
   Time end{};
   for (int core = 0; core < spec_.host().cores(); ++core) end = std::max(end, runners_[core]->now());
@@ -206,15 +230,35 @@ absl::Status OffloadSystem::Run() {
   return status;
 }
 
+bool OffloadSystem::HostManages(abi::Phase phase) const {
+  if (phase == abi::Phase::kCopy || phase == abi::Phase::kSplit) return false;
+  return phase == abi::Phase::kReduce ? image_.job.reduce_on_units : image_.job.map_on_units;
+}
+
 void OffloadSystem::BeginPhase(std::optional<abi::Phase> phase, Time now) {
   if (phase == phase_) return;
+  Time awake{};
+  for (const auto& host : std::span(runners_).first(image_.job.host_cores)) {
+    awake += host->now() - host->clock().TimeOf(host->core().counts()[Stall::kSleep]);
+  }
   if (phase_) {
+    if (HostManages(*phase_)) time_managing_ += awake - host_awake_;
     const int index = static_cast<int>(*phase_);
     phase_times_[index] += now - phase_start_;
     if (timeline_) timeline_->Span(phase_track_, kPhaseNames[index], phase_start_.count(), now.count());
   }
   phase_ = phase;
   phase_start_ = now;
+  host_awake_ = awake;
+}
+
+absl::Status OffloadSystem::OutOfMemory(uint64_t heap_needed) const {
+  const abi::LinkedJob& job = image_.job;
+  const bool linked = IsLinked(spec_);
+  const uint64_t besides = linked ? spec_.memory().capacity() - job.cube_heap_bytes : job.heap - image_.memory.origin();
+  return absl::ResourceExhaustedError(
+      absl::StrCat("the data is ", TooBig(spec_), ": with its pairs and output ", linked ? "one cube" : "the job",
+                   " needs at least ", besides + heap_needed, " bytes, and ", DescribeCapacity(spec_), ","));
 }
 
 void OffloadSystem::Log(std::string_view text) {
@@ -242,10 +286,7 @@ absl::Status OffloadSystem::ServeKernel(CoreRunner& runner, Caller& caller, Gues
       return absl::OkStatus();
     }
     case Call::kOutOfMemory:
-      return absl::ResourceExhaustedError(
-          absl::StrCat("the data is too big for the cube: with its pairs and output the job needs at least ",
-                       image_.job.heap - image_.memory.origin() + first, " bytes, and ndp.memory.capacity is ",
-                       image_.memory.size(), ","));
+      return OutOfMemory(first);
     case Call::kBeginTask:
       caller.task = absl::StrCat(kPhaseNames[first % abi::kPhases], " task ", second);
       caller.task_start = runner.now();

@@ -13,6 +13,7 @@
 #include "proto/ndp.pb.h"
 #include "sim/common/job.h"
 #include "sim/common/timeline.h"
+#include "sim/ndp/dispatcher.h"
 #include "sim/ndp/guest_printf.h"
 #include "sim/ndp/job_image.h"
 #include "sim/ndp/machine.h"
@@ -30,6 +31,9 @@ class OffloadSystem {
   Machine& machine() { return machine_; }
   std::span<Unit* const> units() const { return units_; }
   Time TimeIn(abi::Phase phase) const { return phase_times_[static_cast<int>(phase)]; }
+  // That the host's cores were awake, summed over them, in the phases whose work the units do.
+  Time time_managing() const { return time_managing_; }
+  const Dispatcher* dispatcher() const { return dispatcher_.get(); }  // Null unless the field dispatches.
 
  private:
   class HostRunner;
@@ -45,6 +49,8 @@ class OffloadSystem {
 
   absl::Status ServeKernel(CoreRunner& runner, Caller& caller, GuestReader read);
   void Log(std::string_view text);
+  absl::Status OutOfMemory(uint64_t heap_needed) const;
+  bool HostManages(abi::Phase phase) const;
   void BeginPhase(std::optional<abi::Phase> phase, Time now);
   int AddTrack(std::string_view name) { return timeline_ ? timeline_->AddTrack(name) : 0; }
 
@@ -59,10 +65,13 @@ class OffloadSystem {
   int phase_track_ = 0;
   std::vector<std::unique_ptr<CoreRunner>> runners_;  // The host's first.
   std::vector<Unit*> units_;
+  std::unique_ptr<Dispatcher> dispatcher_;
 
   std::optional<abi::Phase> phase_;
   Time phase_start_{};
   std::array<Time, abi::kPhases> phase_times_{};
+  Time host_awake_{};  // When the phase began.
+  Time time_managing_{};
   int64_t tasks_done_ = 0;
   int64_t log_bytes_ = 0;
 };

@@ -31,7 +31,8 @@ Report::Report(const NdpSpec& spec, Machine& machine) : spec_(spec) {
   end_ = machine.host_clock().TimeOf(metrics_.cycles());
   metrics_.set_time_ns(memory::Nanoseconds(end_));
   AddHost(machine);
-  if (machine.cube() != nullptr) AddCube(*machine.cube());
+  if (machine.cubes() != nullptr) AddCubes(*machine.cubes());
+  if (spec.cubes() > 1) AddNetwork(*machine.cubes()->network());
 }
 
 double Report::Spend(Energy energy) {
@@ -82,7 +83,7 @@ void Report::AddHost(Machine& machine) {
                                      Energy{host.l2().access_energy()} * caches.l2_accesses + leakage * end_));
 }
 
-void Report::AddUnits(std::span<Unit* const> units) {
+void Report::AddUnits(std::span<Unit* const> units, const Cubes& cubes) {
   riscv::CoreCounts all;
   UnitCounts moved;
   Energy energy;
@@ -102,9 +103,9 @@ void Report::AddUnits(std::span<Unit* const> units) {
   metrics_.set_atomics(moved.atomics);
   metrics_.set_unit_read_bytes(moved.traffic.read_bytes);
   metrics_.set_unit_written_bytes(moved.traffic.written_bytes);
-  metrics_.set_in_memory_traffic_share(
-      static_cast<double>(moved.traffic.bytes()) /
-      (moved.traffic.bytes() + metrics_.host_read_bytes() + metrics_.host_written_bytes()));
+  const double all_bytes = moved.traffic.bytes() + metrics_.host_read_bytes() + metrics_.host_written_bytes();
+  metrics_.set_in_memory_traffic_share(moved.traffic.bytes() / all_bytes);
+  metrics_.set_remote_traffic_share(cubes.remote_bytes() / all_bytes);
   metrics_.set_unit_busy_cycles(busy);
   metrics_.set_unit_memory_stall_cycles(all[Stall::kMemory]);
   metrics_.set_unit_dma_stall_cycles(all[Stall::kDma]);
@@ -129,7 +130,34 @@ void WriteCores(std::ostream& out, Machine& machine, std::span<Unit* const> unit
   for (size_t i = 0; i < units.size(); ++i) row("unit", i, units[i]->core());
 }
 
-void Report::AddCube(const memory::Cube& cube) {
+void Report::AddNetwork(const CubeNetwork& network) {
+  const NdpSpec::Links& links = spec_.links();
+  const std::vector<CubeNetwork::LinkUse> uses = network.LinkUses();
+  int64_t flits = 0, most_flits = 0;
+  for (const CubeNetwork::LinkUse& use : uses) {
+    flits += use.flits;
+    most_flits = std::max(most_flits, use.flits);
+  }
+  const double cycles = network.clock().CycleAt(end_);
+  metrics_.set_cube_link_bytes(flits * links.flit_size());
+  metrics_.set_cube_link_use_mean(flits / cycles / uses.size());
+  metrics_.set_cube_link_use_max(most_flits / cycles);
+  const Power idle = {links.idle_power() / links.count() * uses.size() / 2};
+  metrics_.set_cube_link_energy_nj(Spend(Energy{links.bit_energy()} * (8 * metrics_.cube_link_bytes()) + idle * end_));
+}
+
+void Report::WriteLinks(std::ostream& out, const CubeNetwork& network) const {
+  CsvWriter csv(out, "start_cycle,end_cycle,x,y,port,flits,use,from_cube,to_cube,bytes");
+  const int64_t cycles = network.clock().CycleAt(end_);
+  for (const auto& [cube, side, to_cube, flits] : network.LinkUses()) {
+    const noc::Place place = network.config().grid.PlaceOf(cube);
+    csv.Row(0, cycles, int{place.x}, int{place.y}, noc::kPortNames[side], flits, static_cast<double>(flits) / cycles,
+            cube, to_cube, flits * spec_.links().flit_size());
+  }
+}
+
+void Report::AddCubes(const Cubes& cubes) {
+  const memory::Cube& cube = cubes.each().front();
   const NdpSpec::Links& links = spec_.links();
   const double gated =
       std::min(memory::Nanoseconds(cube.links().GatedTime(end_)) / links.count() / metrics_.time_ns(), 1.0);
@@ -137,8 +165,14 @@ void Report::AddCube(const memory::Cube& cube) {
   const Power idle = {links.idle_power() * (1 - gated + gated * links.gated_power_share())};
   metrics_.set_link_energy_nj(
       Spend(Energy{links.bit_energy() + links.controller_bit_energy()} * cube.links().bits_carried() + idle * end_));
-  metrics_.set_crossbar_energy_nj(Spend(Energy{spec_.crossbar().bit_energy()} * cube.crossbar_bits()));
-  AddVaults(cube.CountsAt(end_));
+  int64_t crossbar_bits = 0;
+  memory::VaultCounts vaults;
+  for (const memory::Cube& each : cubes.each()) {
+    crossbar_bits += each.crossbar_bits();
+    vaults += each.CountsAt(end_);
+  }
+  metrics_.set_crossbar_energy_nj(Spend(Energy{spec_.crossbar().bit_energy()} * crossbar_bits));
+  AddVaults(vaults);
 }
 
 void Report::AddVaults(const memory::VaultCounts& counts) {

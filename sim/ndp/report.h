@@ -18,7 +18,10 @@ class Report {
   // For a machine that has finished. Its cores sleep from their last instruction until the last core's.
   Report(const NdpSpec& spec, Machine& machine);
 
-  void AddUnits(std::span<Unit* const> units);
+  void AddUnits(std::span<Unit* const> units, const Cubes& cubes);
+
+  // A row for each direction of each link between cubes.
+  void WriteLinks(std::ostream& out, const CubeNetwork& network) const;
 
   const NdpMetrics& metrics() const { return metrics_; }
 
@@ -28,7 +31,8 @@ class Report {
   memory::Energy CoreEnergy(const riscv::Core& core, memory::Clock clock) const;
 
   void AddHost(Machine& machine);
-  void AddCube(const memory::Cube& cube);
+  void AddCubes(const Cubes& cubes);
+  void AddNetwork(const CubeNetwork& network);
   void AddVaults(const memory::VaultCounts& counts);
 
   const NdpSpec& spec_;

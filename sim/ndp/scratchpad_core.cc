@@ -31,7 +31,7 @@ class ScratchpadCore::Model : public riscv::InOrderModel {
     if (offset <= core_.size_ - access.bytes) [[likely]] {
       ++core_.counts_.data_accesses;
       ++cycle_;
-      bytes = core_.bytes_.data() + offset;
+      bytes = core_.bytes_.get() + offset;
       return true;
     }
     Save();
@@ -57,7 +57,7 @@ riscv::Core::Exit ScratchpadCore::Execute(int64_t cycle_limit) {
 }
 
 const std::byte* ScratchpadCore::CodeAt(uint64_t address) const {
-  return address - address_ <= size_ - 2 ? bytes_.data() + (address - address_) : nullptr;
+  return address - address_ <= size_ - 2 ? bytes_.get() + (address - address_) : nullptr;
 }
 
 }  // namespace simyard::sim::ndp

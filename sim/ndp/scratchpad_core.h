@@ -2,7 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <vector>
+#include <cstdlib>
+#include <memory>
 
 #include "absl/status/statusor.h"
 #include "sim/riscv/core.h"
@@ -22,24 +23,31 @@ class ScratchpadCore final : public riscv::Core {
   };
 
   ScratchpadCore(uint64_t address, uint64_t bytes, Outside& outside)
-      : Core(/*takes_interrupts=*/true), address_(address), size_(bytes), bytes_(bytes), outside_(outside) {}
+      : Core(/*takes_interrupts=*/true),
+        address_(address),
+        size_(bytes),
+        bytes_(static_cast<std::byte*>(std::calloc(bytes, 1))),
+        outside_(outside) {}
 
   uint64_t scratchpad_address() const { return address_; }
 
   // Null unless all the bytes are in the scratchpad.
   std::byte* Scratchpad(uint64_t address, uint64_t bytes) {
-    return bytes <= size_ && address - address_ <= size_ - bytes ? bytes_.data() + (address - address_) : nullptr;
+    return bytes <= size_ && address - address_ <= size_ - bytes ? bytes_.get() + (address - address_) : nullptr;
   }
 
  private:
   class Model;
+  struct Free {
+    void operator()(std::byte* bytes) const { std::free(bytes); }
+  };
 
   Exit Execute(int64_t cycle_limit) override;
   const std::byte* CodeAt(uint64_t address) const override;
   std::byte* ReachOutside(uint64_t address, int bytes, bool write);
 
   uint64_t address_, size_;
-  std::vector<std::byte> bytes_;
+  std::unique_ptr<std::byte, Free> bytes_;  // From calloc, so that a unit which never runs takes no host memory.
   Outside& outside_;
 };
 

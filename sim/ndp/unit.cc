@@ -58,28 +58,42 @@ UnitCounts& UnitCounts::operator+=(const UnitCounts& other) {
   return *this;
 }
 
-Unit::Unit(Machine& machine, const UnitConfig& config, const TranslationTable& table, CoreRunner& manager, int index)
+Unit::Unit(Machine& machine, const UnitConfig& config, const TranslationTable& table, int index)
     : CoreRunner(machine, core_, config.clock),
       config_(config),
       core_(abi::kResidentAddress - config.stack_bytes, config.scratchpad_bytes, *this),
-      cube_(*machine.cube()),
-      port_(cube_.Attach(*this)),
+      cubes_(*machine.cubes()),
+      port_(cubes_.Attach(index % cubes_.each().size(), *this)),
       table_(table),
       tlb_(config.tlb_entries),
-      manager_(manager),
-      index_(index),
       operations_(std::bit_ceil<size_t>(config.queue_entries)) {
   core_.registers[riscv::kSp] = abi::kResidentAddress;
+  control_[abi::kIndex] = index;
+  control_[abi::kCube] = port_.cube;
+  if (cubes_.each().size() > 1) RunFreely();
 }
 
 void Unit::PutFromHost(abi::ControlRegister which, uint64_t value, Time time) {
   control_[which] = value;
-  const Time arrival = cube_.CarryToClient(port_, kWordBytes, time);
-  if (which == abi::kCommand) Interrupt(arrival);
+  const Time arrival = cubes_.CarryToClient(port_, kWordBytes, time);
+  if (which == abi::kCommand) TakeCommand(arrival);
+}
+
+void Unit::Command(const ControlRegisters& from, Time arrival) {
+  for (const auto which : {abi::kCommand, abi::kMessage, abi::kArgument0, abi::kArgument1, abi::kArgument2}) {
+    control_[which] = from[which];
+  }
+  TakeCommand(arrival);
+}
+
+// At the first command to run, the kernel is loaded and has not yet had a chance to change itself.
+void Unit::TakeCommand(Time arrival) {
+  if (control_[abi::kCommand] == abi::kRun && config_.kernel_code) core_.ShareCode(std::move(config_.kernel_code));
+  Interrupt(arrival);
 }
 
 uint64_t Unit::GetFromHost(abi::ControlRegister which, Time& time) {
-  time = cube_.CarryToHost(port_, kWordBytes, cube_.CarryToClient(port_, 0, time));
+  time = cubes_.CarryToHost(port_, kWordBytes, cubes_.CarryToClient(port_, 0, time));
   return control_[which];
 }
 
@@ -117,13 +131,13 @@ absl::Status Unit::AccessControl(bool put, uint64_t which, uint64_t value, uint6
   if (which >= control_.size()) return absl::AbortedError(absl::StrCat("there is no control register ", which));
   result = control_[which];
   if (put) control_[which] = value;
-  if (put && which == abi::kStatus) manager_.Interrupt(cube_.CarryToHost(port_, 0, now()), index_);
+  if (put && which == abi::kStatus) Report(static_cast<abi::Status>(value != abi::kDone));
   return absl::OkStatus();
 }
 
 absl::StatusOr<std::byte*> Unit::Reach(uint64_t address, int bytes, bool write) {
   RETURN_IF_ERROR(CheckRights(write ? "store to" : "load from", address, bytes, write));
-  if (!Translate(address, bytes)) return nullptr;
+  if (ahead() || !Translate(address, bytes)) return nullptr;
   if (write) {
     Start({}, {address, bytes, VaultOperation::kWrite, kWholePiece, 0});
   } else {
@@ -155,6 +169,7 @@ absl::Status Unit::Dma(bool write, uint64_t local_with_size, uint64_t remote, ui
     std::memcpy(far, local, bytes);
     ticket = Start({.cause = Stall::kDma}, {remote, size, VaultOperation::kWrite, kWholePiece, 0});
   } else {
+    __builtin_prefetch(far);
     ticket = Start({.cause = Stall::kDma, .to = local, .from = far, .bytes = bytes},
                    {remote, size, VaultOperation::kRead, 0, kWholePiece});
   }
@@ -216,16 +231,23 @@ absl::Status Unit::CheckRights(std::string_view action, uint64_t address, uint64
       absl::StrFormat("%s address 0x%x (%d bytes), which is %s,", action, address, bytes, reason));
 }
 
+// An entry covers the same range in every cube, and every cube has a copy of the table.
 bool Unit::Translate(uint64_t address, uint64_t bytes) {
-  for (uint64_t range = table_.RangeOf(address); range <= table_.RangeOf(address + bytes - 1); ++range) {
-    ++counts_.translations;
-    if (tlb_.Use(range)) continue;
-    ++counts_.tlb_misses;
-    Await(Start({.cause = Stall::kTlb},
-                {table_.EntryAddress(range), sizeof(TranslationTable::Entry), VaultOperation::kRead, 0, kWholePiece}));
-    return false;
-  }
-  return true;
+  const uint64_t last = address + bytes - 1, range = table_.RangeOf(cubes_.AddressInCube(address));
+  if (!TranslateRange(address, range)) return false;
+  if (bytes <= cubes_.map().LeftInRow(address)) return true;
+  const uint64_t last_range = table_.RangeOf(cubes_.AddressInCube(last));
+  return last_range == range || TranslateRange(last, last_range);
+}
+
+bool Unit::TranslateRange(uint64_t address, uint64_t range) {
+  ++counts_.translations;
+  if (tlb_.Use(range)) return true;
+  ++counts_.tlb_misses;
+  const uint64_t entry = table_.EntryAddress(table_.RangeOf(address));
+  Await(Start({.cause = Stall::kTlb}, {entry, sizeof(TranslationTable::Entry), VaultOperation::kRead, 0, kWholePiece},
+              /*in_own_cube=*/true));
+  return false;
 }
 
 bool Unit::TranslateOrRepeat(uint64_t address, uint64_t bytes) {
@@ -234,18 +256,18 @@ bool Unit::TranslateOrRepeat(uint64_t address, uint64_t bytes) {
   return false;
 }
 
-uint64_t Unit::Start(const Operation& operation, memory::Transaction whole) {
+uint64_t Unit::Start(const Operation& operation, memory::Transaction whole, bool in_own_cube) {
   const uint64_t ticket = ++started_;
   Operation& started = OperationOf(ticket) = operation;
   while (whole.bytes > 0) {
     memory::Transaction piece = whole;
-    piece.bytes = std::min<uint64_t>({static_cast<uint64_t>(whole.bytes), cube_.map().LeftInRow(whole.address),
-                                      cube_.map().LeftInRow(whole.onward_address.value_or(whole.address))});
+    piece.bytes = std::min<uint64_t>({static_cast<uint64_t>(whole.bytes), cubes_.map().LeftInRow(whole.address),
+                                      cubes_.map().LeftInRow(whole.onward_address.value_or(whole.address))});
     if (piece.sent_bytes == kWholePiece) piece.sent_bytes = piece.bytes;
     if (piece.returned_bytes == kWholePiece) piece.returned_bytes = piece.bytes;
     counts_.traffic.written_bytes += piece.sent_bytes;
     counts_.traffic.read_bytes += piece.returned_bytes;
-    cube_.Send(port_, piece, ticket, now());
+    in_own_cube ? cubes_.SendInCube(port_, piece, ticket, now()) : cubes_.Send(port_, piece, ticket, now());
     ++started.pieces;
     whole.bytes -= piece.bytes;
     whole.address += piece.bytes;

@@ -17,6 +17,7 @@ cc_library(
     ],
     hdrs = [
         "arbitration.h",
+        "calendar.h",
         "deadlock.h",
         "fabric.h",
         "grid.h",

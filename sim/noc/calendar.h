@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <functional>
@@ -30,6 +31,18 @@ class Calendar {
     uint32_t item = std::exchange(first_[now_++ & (kDays - 1)], kNone);
     while (item != kNone) wake(std::exchange(item, next_[item]));
   }
+
+  // The first cycle that an item waits for. There must be one.
+  int64_t NextDue() const {
+    const int64_t later = later_.empty() ? INT64_MAX : later_.top().first;
+    for (int64_t cycle = now_; cycle < std::min(now_ + kDays, later); ++cycle) {
+      if (first_[cycle & (kDays - 1)] != kNone) return cycle;
+    }
+    return later;
+  }
+
+  // Leaves out the calls for the cycles before `cycle`, for which no item may wait.
+  void SkipTo(int64_t cycle) { now_ = cycle; }
 
  private:
   using Entry = std::pair<int64_t, uint32_t>;

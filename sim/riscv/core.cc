@@ -40,8 +40,10 @@ void Core::StallUntil(int64_t cycle, Stall cause) {
   cycle_ = cycle;
 }
 
-void Core::ForgetCode() {
-  blocks_.clear();
+void Core::ForgetCode() { ShareCode(std::make_shared<Blocks>()); }
+
+void Core::ShareCode(std::shared_ptr<Blocks> shared) {
+  blocks_ = std::move(shared);
   last_block_ = nullptr;
 }
 
@@ -73,7 +75,7 @@ std::optional<uint32_t> Core::InstructionBitsAt(uint64_t address) const {
 }
 
 Block* Core::BlockAt(uint64_t address) {
-  if (const auto found = blocks_.find(address); found != blocks_.end()) return found->second.get();
+  if (const auto found = blocks_->find(address); found != blocks_->end()) return found->second.get();
   auto block = std::make_unique<Block>(address, address);
   while (block->code.empty() || !block->code.back().EndsBlock()) {
     const std::optional<uint32_t> bits = InstructionBitsAt(block->end);
@@ -88,7 +90,7 @@ Block* Core::BlockAt(uint64_t address) {
     block->end += LengthOf(*bits);
     ++block->instructions;
   }
-  return blocks_.emplace(address, std::move(block)).first->second.get();
+  return blocks_->emplace(address, std::move(block)).first->second.get();
 }
 
 std::optional<Core::Stop> Core::ExecuteSystem() {

@@ -42,6 +42,8 @@ struct Block {
   std::vector<Instruction> code;
 };
 
+using Blocks = absl::flat_hash_map<uint64_t, std::unique_ptr<Block>>;  // By pc.
+
 // A load, store or atomic in progress.
 struct Access {
   const Instruction& instruction;
@@ -84,6 +86,8 @@ class Core {
 
   // Must follow any change to code that the core may have run.
   void ForgetCode();
+  // Until then, keeps its decoded code in `shared`. All cores that do must hold the same code, and have no cache.
+  void ShareCode(std::shared_ptr<Blocks> shared);
 
   // Makes the instruction that Run last stopped for the one at fault.
   Stop Reject(std::string reason);
@@ -140,7 +144,7 @@ class Core {
   uint8_t rounding_ = 0;
   Csrs csrs_;
   std::optional<Reservation> reservation_;
-  absl::flat_hash_map<uint64_t, std::unique_ptr<Block>> blocks_;
+  std::shared_ptr<Blocks> blocks_ = std::make_shared<Blocks>();
   Block* last_block_ = nullptr;  // Its links often save looking up where to resume.
   Instruction stopped_at_;
   uint64_t stopped_pc_ = 0;

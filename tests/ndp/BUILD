@@ -78,7 +78,12 @@ guest_program(
 cc_test(
     name = "mapreduce_test",
     size = "medium",
-    srcs = ["mapreduce_test.cc"],
+    srcs = [
+        "cubes_test.cc",
+        "linked_mapreduce_test.cc",
+        "mapreduce_jobs.h",
+        "mapreduce_test.cc",
+    ],
     data = [
         ":big_kernel",
         ":hooks_kernel",

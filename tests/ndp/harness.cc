@@ -42,10 +42,10 @@ std::string ReadFile(const std::string& path) {
   return (std::ostringstream() << in.rdbuf()).str();
 }
 
-std::vector<std::map<std::string, std::string>> ReadRows(const std::string& path) {
-  const std::vector<std::string> lines = absl::StrSplit(ReadFile(path), absl::ByAnyChar("\r\n"), absl::SkipEmpty());
+Rows RowsOf(std::string_view csv) {
+  const std::vector<std::string> lines = absl::StrSplit(csv, absl::ByAnyChar("\r\n"), absl::SkipEmpty());
   const std::vector<std::string> names = absl::StrSplit(lines.at(0), ',');
-  std::vector<std::map<std::string, std::string>> rows(lines.size() - 1);
+  Rows rows(lines.size() - 1);
   for (size_t row = 0; row < rows.size(); ++row) {
     size_t column = 0;
     for (const std::string_view cell : absl::StrSplit(lines[row + 1], ',')) rows[row][names.at(column++)] = cell;

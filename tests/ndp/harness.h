@@ -27,6 +27,8 @@ Outcome Simulate(std::string_view spec, Files inputs = {}, uint64_t seed = 1);
 std::string ReadFile(const std::string& path);
 
 // The rows of a plain CSV file, by column name.
-std::vector<std::map<std::string, std::string>> ReadRows(const std::string& path);
+using Rows = std::vector<std::map<std::string, std::string>>;
+Rows RowsOf(std::string_view csv);
+inline Rows ReadRows(const std::string& path) { return RowsOf(ReadFile(path)); }
 
 }  // namespace simyard::sim::ndp

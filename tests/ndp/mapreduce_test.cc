@@ -6,27 +6,13 @@
 #include "base/testing.h"
 #include "sim/common/random.h"
 #include "sim/ndp/output.h"
-#include "tests/ndp/harness.h"
+#include "tests/ndp/mapreduce_jobs.h"
 
 namespace simyard::sim::ndp {
 namespace {
 
 using ::testing::ContainsRegex;
 using ::testing::HasSubstr;
-
-constexpr const char* kSystems[] = {"HOST", "NDC", "NMR_NO_ATOMICS", "NMR"};
-constexpr const char* kWorkloads[] = {"WORD_COUNT", "INVERTED_INDEX", "ADJ_LIST", "PAGE_RANK", "SORT"};
-
-Outcome Generated(std::string_view workload, std::string_view machine, int bytes, std::string_view job = "") {
-  return Simulate(
-      absl::StrCat(machine, " mapreduce {workload: ", workload, " input {generate {size: ", bytes, "}} ", job, "}"));
-}
-
-Outcome OnFile(std::string_view workload, const std::string& file, std::string_view machine = "",
-               std::string_view job = "") {
-  return Simulate(absl::StrCat(machine, " mapreduce {workload: ", workload, " input {file: 'a'} ", job, "}"),
-                  {{"a", file}});
-}
 
 // Every system must give the same.
 std::string OutputOf(std::string_view workload, const std::string& file, std::string_view job = "") {
@@ -38,12 +24,6 @@ std::string OutputOf(std::string_view workload, const std::string& file, std::st
     EXPECT_TRUE(outputs.back() == outputs.front()) << system;
   }
   return outputs.front();
-}
-
-Outcome WithKernel(const std::string& name, const std::string& file, std::string_view machine,
-                   std::string_view job = "") {
-  return Simulate(absl::StrCat(machine, " mapreduce {kernel: 'k' input {file: 'a'} ", job, "}"),
-                  {{"k", ReadFile("tests/ndp/" + name + ".elf")}, {"a", file}});
 }
 
 Outcome Probe(char letter, std::string_view machine = "", std::string_view job = "") {

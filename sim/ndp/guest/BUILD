@@ -26,6 +26,7 @@ filegroup(
     what = program,
 ) for program in [
     "framework",
+    "linked_framework",
     "resident",
 ]]
 
@@ -40,6 +41,7 @@ embedded_files(
     srcs = WORKLOADS + [
         "build.sh",
         ":framework",
+        ":linked_framework",
         ":resident",
         ":runtime",
     ],

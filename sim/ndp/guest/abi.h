@@ -3,6 +3,8 @@
 
 #include <stdint.h>
 
+#include "mapreduce.h"
+
 namespace simyard::abi {
 
 // A unit's scratchpad starts with the stack, which grows down from kResidentAddress and so overflows into nothing.
@@ -37,8 +39,23 @@ enum class CompareType : uint8_t { kBytes, kUnsigned, kSigned, kReal };
 inline constexpr int kSizeShift = 40;
 
 // Writing kCommand interrupts the unit, and a unit that writes kStatus interrupts its host core.
-enum ControlRegister : uint8_t { kCommand, kStatus, kMessage, kArgument0, kArgument1, kArgument2, kControlRegisters };
+enum ControlRegister : uint8_t {
+  kCommand,
+  kStatus,
+  kMessage,
+  kArgument0,
+  kArgument1,
+  kArgument2,
+  kIndex,    // Of the unit, among all.
+  kCube,     // That it lies in.
+  kWorkers,  // Of the dispatcher: it uses the units below this index.
+  kTasks,    // Of the dispatcher: how many tasks a command makes, numbered in argument 1. With 0, each worker gets it.
+  kControlRegisters
+};
 inline constexpr uint64_t kUnitStride = 16;
+
+// The host writes to the field's dispatcher as to a unit of this index. It interrupts when its workers are all done.
+inline constexpr uint64_t kDispatcher = 4096;
 
 enum Command : uint8_t {
   kLoad,   // From argument 1 to argument 0, with a size, followed by as many zeros as argument 2 says.
@@ -65,8 +82,8 @@ enum class Call : uint8_t {
 };
 inline constexpr int64_t kNoInterrupt = -1;
 
-enum class Phase : uint8_t { kCopy, kSplit, kOffload, kMap, kShuffle, kReduce };
-inline constexpr int kPhases = 6;
+enum class Phase : uint8_t { kCopy, kSplit, kOffload, kMap, kShuffle, kReduce, kCombine };
+inline constexpr int kPhases = 7;
 
 // Words that were appended one by one. The blocks are linked from the last to the first.
 struct ChainBlock {
@@ -82,9 +99,13 @@ inline constexpr int kLongKeyAddressBits = 36;  // In units of 8 bytes, from bit
 inline uint64_t LongKeyAddress(uint64_t word) { return (word >> 8 & ((uint64_t{1} << kLongKeyAddressBits) - 1)) * 8; }
 
 struct Task {
-  uint64_t begin, end;  // The bytes of input that a map task's records start in, or a reduce task's summed keys.
-  uint64_t keys;        // A chain. Of a reduce task: each key and how many values it has.
-  uint64_t values;      // A chain. Of a map task: the addresses of its runs.
+  // The bytes of input that a map task's records start in, a reduce task's summed keys, or the list of runs that a
+  // combine task or the reduce task after it reads.
+  uint64_t begin, end;
+  // Of a reduce task: a chain of each key and how many values it has. Of a combine task: its first reducer, and the
+  // one after its last in the upper half.
+  uint64_t keys;
+  uint64_t values;  // A chain. Of a map or combine task: the addresses of its runs.
   uint64_t tally;
 };
 
@@ -118,8 +139,31 @@ struct Job {
 };
 inline constexpr uint64_t kSamplesPerReducer = 16;
 
-// A kernel's entry takes a Job, the first task, and Order(...).
-enum class Work : uint8_t { kSetUp, kMap, kReduce };
+inline constexpr int kMostCubes = 64;
+enum class Dispatch : uint8_t { kManagers, kLocality, kField };
+
+// For the framework and kernels that are built with SIMYARD_LINKED. The heap in this Job is the host's.
+struct LinkedJob : Job {
+  uint64_t cube_jobs;  // A Job in each cube, kLinkedJobBytes apart, with that cube's heap.
+  uint64_t cube_heaps, cube_heap_bytes;
+  uint64_t keys_per_task;  // Of a reduce task that sums.
+  uint32_t cubes;
+  uint32_t mappers;        // The units below this index map.
+  uint32_t combine_count;  // Of the tasks that follow the reduce tasks. A multiple of `units`, and that of `cubes`.
+  Dispatch dispatch;
+};
+inline constexpr uint64_t kLinkedJobBytes = 512;
+static_assert(sizeof(LinkedJob) <= kLinkedJobBytes);
+
+// Whether reduce gives the same, in whatever order the runs are read.
+inline bool RunsInAnyOrder(const struct mr_options& options) {
+  return options.combine != nullptr ||
+         (options.compare == nullptr && (options.sort_values || options.pairs == MR_KEYS_ONLY));
+}
+
+// A kernel's entry takes a Job, the first task, and Order(...). A linked kernel takes `cube_jobs` and reads its index
+// from its unit, so that one command suits all units. For it, `worker` is the step from one task to the next.
+enum class Work : uint8_t { kSetUp, kMap, kReduce, kCombine };
 inline uint64_t Order(Work work, uint64_t worker, uint64_t tasks) {
   return static_cast<uint64_t>(work) | worker << 8 | tasks << 32;
 }

@@ -1,5 +1,6 @@
 // The host's half of MapReduce: it splits the input, hands out tasks and shuffles addresses. Every host core runs it,
 // and core 0 does the serial parts.
+#include "cubes.h"
 #include "mapreduce.h"
 #include "offload.h"
 #include "sort.h"
@@ -24,6 +25,7 @@ class Framework {
     for (uint32_t round = 0; round < job_.rounds; ++round) {
       Serial(Phase::kMap, [&] { BeginRound(round); });
       RunTasks(Work::kMap, job_.map_count, job_.map_on_units);
+      if (kLinked && linked().combine_count > 0) CombineInCubes();
       Serial(Phase::kShuffle, [&] { Shuffle(); }, Phase::kReduce);
       RunTasks(Work::kReduce, job_.reduce_count, job_.reduce_on_units);
     }
@@ -34,6 +36,9 @@ class Framework {
   }
 
  private:
+  LinkedJob& linked() { return static_cast<LinkedJob&>(job_); }
+  Cubes cubes() { return {core_, job_, scheduler_}; }
+
   // Runs `step` on core 0, between the other cores' last work and their next.
   template <typename Step>
   void Serial(Phase phase, Step step, Phase next) {
@@ -41,6 +46,7 @@ class Framework {
     if (core_ == 0) {
       SystemCall(Call::kBeginPhase, static_cast<uint64_t>(phase));
       next_task = 0;
+      if constexpr (kLinked) cubes().RefillQueues();
       step();
       SystemCall(Call::kBeginPhase, static_cast<uint64_t>(next));
     }
@@ -67,9 +73,11 @@ class Framework {
       At<Task>(job_.map_tasks)[i] = {begin, end, 0, 0, 0};
       begin = end;
     }
+    const auto first_key = [&](uint64_t task) {
+      return kLinked ? Min(linked().keys_per_task * task, job_.sum_keys) : job_.sum_keys * task / job_.reduce_count;
+    };
     for (uint64_t i = 0; i < job_.reduce_count; ++i) {
-      At<Task>(job_.reduce_tasks)[i] = {job_.sum_keys * i / job_.reduce_count,
-                                        job_.sum_keys * (i + 1) / job_.reduce_count, 0, 0, 0};
+      At<Task>(job_.reduce_tasks)[i] = {first_key(i), first_key(i + 1), 0, 0, 0};
     }
     if (job_.sample_splitters && job_.input_bytes > 0) SampleSplitters();
   }
@@ -90,6 +98,7 @@ class Framework {
       offload_data(job_.sums, job_.heap_end - job_.sums, /*writable=*/true, /*cached=*/false);
       offload_data(AddressOf(&job_), job_.control_bytes, /*writable=*/true, /*cached=*/true);
     });
+    if constexpr (kLinked) return cubes().LoadKernel();
     scheduler_.ForEachUnit([&](uint64_t index) {
       unit_entry_ = Unit(index, scheduler_).offload_kernel(job_.kernel);
       RunOnUnit(index, Work::kSetUp, 0, 0);
@@ -103,17 +112,36 @@ class Framework {
     job_.tally = 0;
     for (uint64_t i = 0; i < job_.map_count; ++i) job_.tally += At<Task>(job_.map_tasks)[i].tally;
     for (uint64_t i = 0; i < job_.reduce_count; ++i) job_.tally += At<Task>(job_.reduce_tasks)[i].tally;
+    if constexpr (kLinked) cubes().Publish();
     if (job_.map_on_units) Sync();
     if (job_.map_on_units && !job_.reduce_on_units) SyncData();
   }
 
+  void CombineInCubes() {
+    Serial(Phase::kCombine, [&] {
+      Sync();
+      cubes().PlanCombining();
+      Sync();
+    });
+    cubes().Combine();
+  }
+
   void SyncData() { SystemCall(Call::kSyncCaches, job_.sums, job_.heap_top - job_.sums); }
 
-  // Lists every run of every map task, in input order. No pair is touched.
+  // No pair is touched.
   void Shuffle() {
     if (job_.map_on_units) Sync();
     if (job_.map_on_units && !job_.reduce_on_units) SyncData();
     if (job_.sum_copies > 0) return;
+    kLinked&& linked().combine_count > 0 ? cubes().ShuffleCombined() : ListRuns();
+    if (!job_.reduce_on_units) return;
+    if constexpr (kLinked) cubes().Publish();
+    SystemCall(Call::kSyncCaches, job_.runs, 8 * job_.run_count);
+    Sync();
+  }
+
+  // Every run of every map task, in input order.
+  void ListRuns() {
     const auto each_block_backwards = [&](auto visit) {
       for (uint64_t i = job_.map_count; i-- > 0;) {
         for (uint64_t at = At<Task>(job_.map_tasks)[i].values; at != 0; at = At<ChainBlock>(at)->previous) {
@@ -125,9 +153,6 @@ class Framework {
     job_.runs = AllocateOnHost(job_, 8 * job_.run_count);
     uint64_t* end = At<uint64_t>(job_.runs) + job_.run_count;
     each_block_backwards([&](const ChainBlock& block) { memcpy(end -= block.count, &block + 1, 8 * block.count); });
-    if (!job_.reduce_on_units) return;
-    SystemCall(Call::kSyncCaches, job_.runs, 8 * job_.run_count);
-    Sync();
   }
 
   void RunTasks(Work work, uint64_t count, bool on_units) {
@@ -137,16 +162,17 @@ class Framework {
       }
     } else if (work == Work::kMap && job_.vault_bytes != 0) {
       scheduler_.ForEachUnit([&](uint64_t unit) { FeedOwnTasks(unit); });
+    } else if constexpr (kLinked) {
+      cubes().RunTasks(work, count);
     } else {
       scheduler_.ForEachUnit([&](uint64_t unit) { FeedTasks(unit, work, count); });
     }
   }
 
-  // Batches shrink towards the end, so that the units finish together.
   void FeedTasks(uint64_t unit, Work work, uint64_t count) {
     while (true) {
       const uint64_t left = count - Min(count, __atomic_load_n(&next_task, __ATOMIC_RELAXED));
-      const uint64_t batch = Max<uint64_t>(1, Min<uint64_t>(job_.batch_tasks, left / (4 * job_.units)));
+      const uint64_t batch = BatchSize(left, job_.batch_tasks, job_.units);
       const uint64_t first = __atomic_fetch_add(&next_task, batch, __ATOMIC_RELAXED);
       if (first >= count) return;
       RunOnUnit(unit, work, first, Min(batch, count - first));
@@ -171,6 +197,7 @@ class Framework {
 
   // A unit without atomics asks for memory.
   void RunOnUnit(uint64_t index, Work work, uint64_t first, uint64_t tasks) {
+    if constexpr (kLinked) return cubes().Run(index, work, first, tasks);
     Unit unit(index, scheduler_);
     unit.start_computation(unit_entry_, AddressOf(&job_), first, Order(work, index, tasks));
     while (unit.wait() == kAsking) unit.reply(AllocateOnHost(job_, unit.message()));

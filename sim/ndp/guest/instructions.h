@@ -9,6 +9,13 @@ namespace simyard::guest {
 
 using namespace abi;
 
+// The framework and each kernel are built once more for linked cubes, so that one cube pays nothing for them.
+#ifdef SIMYARD_LINKED
+inline constexpr bool kLinked = true;
+#else
+inline constexpr bool kLinked = false;
+#endif
+
 using Ticket = uint64_t;
 
 template <typename T>

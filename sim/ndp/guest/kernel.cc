@@ -73,6 +73,21 @@ void Map(Task& task) {
   task.values = WithPairType([]<typename P>() { return mapper<P>.Close(); });
 }
 
+// Turns some reducers' thin slices of a cube's runs into a few runs of their own, combining pairs if the kernel can.
+template <typename P>
+void Combine(Task& task) {
+  constexpr size_t kBlock = 32;
+  Reader<uint64_t> runs;
+  Reader<P> pairs;
+  runs.UseBuffers(TakeWorkspace<uint64_t>(2 * kBlock), kBlock);
+  pairs.UseBuffers(TakeWorkspace<P>(2 * kBlock), kBlock);
+  mapper<P>.Open({.end = 4096 * (task.end - task.begin)});
+  for (runs.Open(At<uint64_t>(task.begin), (task.end - task.begin) / 8); runs.More(); ++runs.at) {
+    mapper<P>.EmitRun(*runs.at, static_cast<uint32_t>(task.keys), task.keys >> 32, pairs);
+  }
+  task.values = mapper<P>.Close();
+}
+
 template <typename Key>
 [[gnu::always_inline]] inline void ReduceKey(const Key& key) {
   uint64_t buffer[2];
@@ -115,6 +130,10 @@ void Reduce(Task& task, uint64_t index) {
       ReduceKey(NumberKey{key});
     });
   } else {
+    if (kLinked && task.begin != 0) {
+      worker.job.runs = task.begin;
+      worker.job.run_count = (task.end - task.begin) / 8;
+    }
     WithPairType([&]<typename P>() {
       Sorter<P>(index, group<P>.pairs);
       ReduceGroups<P>();
@@ -137,10 +156,11 @@ void SetUp() {
 extern "C" void _start(Job* shared, uint64_t first, uint64_t order) {
   worker.doing = static_cast<Work>(order & 0xff);
   if (worker.doing == Work::kSetUp) return SetUp();
+  if constexpr (kLinked) shared = At<Job>(AddressOf(shared) + kLinkedJobBytes * Get(kCube));
   Await(CopyIn(&worker.job, shared, 1));
   const Job& job = worker.job;
   worker.shared = shared;
-  worker.index = order >> 8 & 0xffffff;
+  worker.index = kLinked ? Get(kIndex) : order >> 8 & 0xffffff;
   worker.workspace = kOnUnit ? image_end : At<char>(job.workspaces + worker.index * job.host_workspace_bytes);
   // Text may be read a little past its end.
   worker.workspace_end = (kOnUnit ? At<char>(job.scratchpad_end) : worker.workspace + job.host_workspace_bytes) - 16;
@@ -148,14 +168,23 @@ extern "C" void _start(Job* shared, uint64_t first, uint64_t order) {
             job.parameter, job.tally,  {At<uint64_t>(job.state[0]), At<uint64_t>(job.state[1])}};
 
   const bool maps = worker.doing == Work::kMap;
-  for (uint64_t index = first; index < first + (order >> 32); ++index) {
-    SystemCall(Call::kBeginTask, static_cast<uint64_t>(maps ? Phase::kMap : Phase::kReduce), index);
-    Task* const shared_task = At<Task>(maps ? job.map_tasks : job.reduce_tasks) + index;
+  const bool combines = kLinked && RunsInAnyOrder(mr_options) && worker.doing == Work::kCombine;
+  const uint64_t step = kLinked ? order >> 8 & 0xffffff : 1;
+  if (combines) first = worker.index;
+  for (uint64_t index = first; index < first + (order >> 32) * step; index += step) {
+    const Phase phase = combines ? Phase::kCombine : maps ? Phase::kMap : Phase::kReduce;
+    SystemCall(Call::kBeginTask, static_cast<uint64_t>(phase), index);
+    Task* const shared_task =
+        At<Task>(maps ? job.map_tasks : job.reduce_tasks) + index + (combines ? job.reduce_count : 0);
     Task task;
     Await(CopyIn(&task, shared_task, 1));
     worker.workspace_free = worker.workspace;
     worker.tally = 0;
-    maps ? Map(task) : Reduce(task, index);
+    if (combines) {
+      WithPairType([&]<typename P>() { Combine<P>(task); });
+    } else {
+      maps ? Map(task) : Reduce(task, index);
+    }
     task.tally = worker.tally;
     Await(CopyOut(shared_task, &task, 1));
     SystemCall(Call::kEndTask);

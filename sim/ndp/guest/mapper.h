@@ -68,6 +68,16 @@ class Mapper {
     if (!P::Combines() || !combiner_.Absorb(pair)) Buffer(pair);
   }
 
+  // Emits again what a run holds for the reducers from `first` up to `end`.
+  void EmitRun(uint64_t run, size_t first, size_t end, Reader<P>& pairs) {
+    RunIndex from, to;
+    CopyIn(&from, At<RunIndex>(run) + first, 1);
+    Await(CopyIn(&to, At<RunIndex>(run) + end, 1));
+    for (pairs.Open(At<P>(run + RunIndexBytes()) + from, to - from); pairs.More(); pairs.at = pairs.end) {
+      for (const P* pair = pairs.at; pair != pairs.end; ++pair) Emit(*pair);
+    }
+  }
+
   // Returns the chain of the runs' addresses.
   uint64_t Close() {
     if (P::Combines()) combiner_.Empty([&](const P& pair) { Buffer(pair); });

@@ -13,6 +13,11 @@ inline void offload_data(uint64_t address, uint64_t bytes, bool writable, bool c
   if (cached) SystemCall(Call::kSyncCaches, address, bytes);
 }
 
+// How many tasks to take next. Batches shrink towards the end, so that the units finish together.
+inline uint64_t BatchSize(uint64_t left, uint32_t most, uint32_t units) {
+  return Max<uint64_t>(1, Min<uint64_t>(most, left / (4 * units)));
+}
+
 class Unit {
  public:
   Unit(uint64_t index, Scheduler& scheduler) : index_(index), scheduler_(scheduler) {}
@@ -41,6 +46,10 @@ class Unit {
 
   // Until the unit is done or asks something.
   Status wait() {
+    if (kLinked && index_ == kDispatcher) {
+      AwaitInterrupt();
+      return kDone;
+    }
     scheduler_.AwaitUnit();
     return status();
   }

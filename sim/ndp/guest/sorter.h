@@ -46,7 +46,8 @@ class Sorter {
   template <typename Visit>
   [[gnu::always_inline]] void ForEachSlice(Visit visit) const {
     const size_t index_bytes = RunIndexBytes();
-    for (size_t first = 0; first < worker.job.run_count; first += kRunsAtOnce) {
+    for (size_t done = 0; done < worker.job.run_count; done += kRunsAtOnce) {
+      const size_t first = kLinked && RunsInAnyOrder(mr_options) ? Staggered(done) : done;
       const size_t count = Min(worker.job.run_count - first, kRunsAtOnce);
       uint64_t buffer[kRunsAtOnce];
       const uint64_t* runs = Nearby(At<uint64_t>(worker.job.runs) + first, count, buffer);
@@ -59,6 +60,12 @@ class Sorter {
         visit(At<P>(runs[i] + index_bytes) + slice[0], slice[1] - slice[0]);
       }
     }
+  }
+
+  // Reducers that all began with the same runs would queue at one cube after another.
+  size_t Staggered(size_t run) const {
+    const size_t blocks = (worker.job.run_count + kRunsAtOnce - 1) / kRunsAtOnce;
+    return (run / kRunsAtOnce + reducer_ * blocks / worker.job.reduce_count) % blocks * kRunsAtOnce;
   }
 
   // Room in memory for all the pairs twice. It is kept for the worker's later tasks.

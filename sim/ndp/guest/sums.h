@@ -1,7 +1,8 @@
 // MR_SUMS: one sum in memory for each key.
 //
-// With atomics, all units add to one array. Otherwise each core that maps has an array of its own, and reduce adds them
-// up. A unit keeps recent keys in a direct-mapped table, so that a frequent key does not queue at one DRAM bank.
+// With atomics, all units add to one array, or to one in each cube. Otherwise each core that maps has an array of its
+// own. Reduce adds the arrays up. A unit keeps recent keys in a direct-mapped table, so that a frequent key does not
+// queue at one DRAM bank.
 #pragma once
 
 #include "worker.h"
@@ -13,7 +14,9 @@ class SumWriter {
   void Open() {
     const Job& job = worker.job;
     keys_ = job.sum_keys;
-    sums_ = job.sums + (job.atomics ? 0 : 8 * worker.index * job.sum_keys);
+    sums_ = job.sums + (kLinked       ? 8 * (worker.index % job.sum_copies) * job.sum_keys
+                        : job.atomics ? 0
+                                      : 8 * worker.index * job.sum_keys);
     if constexpr (!kOnUnit) return;
     atomics_ = job.atomics;
     size_t slots = 1;

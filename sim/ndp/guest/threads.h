@@ -5,12 +5,22 @@
 
 namespace simyard::guest {
 
+// For a core that runs no threads. Returns the interrupt's source.
+inline uint64_t AwaitInterrupt() {
+  int64_t source;
+  while ((source = SystemCall(Call::kTakeInterrupt)) == kNoInterrupt) WaitForInterrupt();
+  return source;
+}
+
 class Scheduler {
  public:
   // Unit u belongs to core u % cores. The scheduler's threads get their stacks from `stacks`.
   Scheduler(uint64_t core, const Job& job, char* stacks);
 
   static uint64_t StackBytes(const Job& job) { return ThreadsOf(job) * sizeof(Thread); }
+
+  // From now on only the first `units` have threads.
+  void UseUnits(uint64_t units) { units_ = units; }
 
   // Runs `body` in one thread for each of the core's units, until all have returned.
   template <typename Body>

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "sim/noc/arbitration.h"
 #include "sim/noc/grid.h"
 
 namespace simyard::sim::noc {
@@ -39,6 +40,23 @@ class Field {
     return std::min(force, std::max(1, force - now_.decay[Opposite(side)][from]));
   }
 
+  // Where a task goes that came into `node` from `from`: toward the strongest pull that is not masked, or to kLocal if
+  // there is none. Tied sides take turns, by the router's `tie_turn`.
+  Port Follow(int node, Port from, uint16_t& tie_turn) const {
+    std::array<int, 4> pulls;
+    int strongest = 0;
+    for (const Port side : kSides) {
+      pulls[side] = Pull(node, side) * (kUnmasked[from] >> side & 1);
+      strongest = std::max(strongest, pulls[side]);
+    }
+    if (strongest == 0) return kLocal;
+    VcMask tied = 0;
+    for (const Port side : kSides) tied |= (pulls[side] == strongest) << side;
+    const unsigned side = FirstFrom(tie_turn, tied);
+    tie_turn = Select(tied == 1U << side, tie_turn, side + 1);
+    return static_cast<Port>(side);
+  }
+
   bool settled() const { return settled_; }
 
   // The rest is for the vector kernel. Routers lie in one line by node number, so a wire that would wrap around an
@@ -67,6 +85,10 @@ class Field {
   };
 
  private:
+  // By the side that a task came in from. A vertical move masks its reverse; after a horizontal one it only goes on.
+  static constexpr unsigned kUnmasked[kPorts] = {1U << kWest, 1U << kEast, 0xf & ~(1U << kSouth), 0xf & ~(1U << kNorth),
+                                                 0xf};
+
   struct alignas(kRun * sizeof(int16_t)) Run {
     std::array<int16_t, kRun> values{};
   };

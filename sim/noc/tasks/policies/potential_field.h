@@ -1,11 +1,9 @@
 #pragma once
 
-#include <array>
 #include <optional>
 #include <vector>
 
 #include "sim/common/csv_writer.h"
-#include "sim/noc/arbitration.h"
 #include "sim/noc/tasks/congestion.h"
 #include "sim/noc/tasks/field.h"
 #include "sim/noc/tasks/policy.h"
@@ -30,21 +28,9 @@ class PotentialFieldPolicy : public TaskPolicy {
     const bool at_core = core != nullptr && core->kind == task.traffic_class;
     if (at_core && core->free_slots > 0) return kLocal;
 
-    std::array<int, 4> pulls;
-    int strongest = 0;
-    for (const Port side : kSides) {
-      pulls[side] = fields_[task.traffic_class].Pull(in.node, side) * (kUnmasked[in.port()] >> side & 1);
-      strongest = std::max(strongest, pulls[side]);
-    }
-    if (strongest == 0) return kLocal;
-    full_cores_passed_ += at_core;
-
-    // Tied sides take turns at each router.
-    VcMask tied = 0;
-    for (const Port side : kSides) tied |= (pulls[side] == strongest) << side;
-    const unsigned side = FirstFrom(tie_turns_[in.node], tied);
-    tie_turns_[in.node] = Select(tied == 1U << side, tie_turns_[in.node], side + 1);
-    return static_cast<Port>(side);
+    const Port side = fields_[task.traffic_class].Follow(in.node, in.port(), tie_turns_[in.node]);
+    full_cores_passed_ += at_core && side != kLocal;
+    return side;
   }
 
   void Tick(const Network& network) override {
@@ -71,10 +57,6 @@ class PotentialFieldPolicy : public TaskPolicy {
   void Report(NocMetrics& metrics) const override { metrics.set_full_cores_passed(full_cores_passed_); }
 
  private:
-  // By the side that a task came in from. A vertical move masks its reverse; after a horizontal one it only goes on.
-  static constexpr unsigned kUnmasked[kPorts] = {1U << kWest, 1U << kEast, 0xf & ~(1U << kSouth), 0xf & ~(1U << kNorth),
-                                                 0xf};
-
   PolicyContext context_;
   CongestionMonitor congestion_;
   std::vector<Field> fields_;

@@ -1,0 +1,96 @@
+// The serial links between cubes, with a router of sim/noc in each cube. A cycle is the time of one flit on a link.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "sim/memory/channel.h"
+#include "sim/memory/links.h"
+#include "sim/memory/pool.h"
+#include "sim/memory/scheduler.h"
+#include "sim/noc/calendar.h"
+#include "sim/noc/network.h"
+
+namespace simyard::sim::ndp {
+
+using memory::Time;
+
+struct CubeNetworkConfig {
+  noc::Grid grid;  // Cube c is node c.
+  memory::LinkConfig link;
+  int virtual_channels;  // For requests, and as many for responses.
+  int buffer_flits;
+};
+
+// Every packet is taken as soon as it arrives, and each class has its own VCs and routes without a cycle, so nothing
+// can deadlock. An empty network costs nothing.
+class CubeNetwork final : memory::Agent {
+ public:
+  // Tasks go where the Guide sends them. The others finish x before y.
+  enum Class : uint8_t { kRequest, kResponse, kNotice, kTask };
+  enum Direction : uint8_t { kFromHost, kToHost };
+
+  class Receiver {
+   public:
+    virtual ~Receiver() = default;
+    virtual void Receive(Class traffic_class, int cube, uint32_t tag, Time at) = 0;
+  };
+
+  class Guide {
+   public:
+    virtual ~Guide() = default;
+    // Called once for a task at each router, in time order. kLocal delivers it there.
+    virtual noc::Port Steer(int cube, noc::Port from, uint32_t tag, int64_t cycle) = 0;
+  };
+
+  struct LinkUse {
+    int cube;
+    noc::Port side;
+    int to_cube;
+    int64_t flits;
+  };
+
+  CubeNetwork(const CubeNetworkConfig& config, memory::Scheduler& scheduler);
+
+  void Listen(Class traffic_class, Receiver& receiver) { receivers_[traffic_class] = &receiver; }
+  void GuideTasks(Guide& guide) { guide_ = &guide; }
+
+  // `at` must not be before the scheduler's time.
+  void Send(Class traffic_class, int from, int to, int payload_bytes, uint32_t tag, Time at);
+
+  // When a packet between the host's links, in cube 0, and another cube arrives. The host's cores need the answer at
+  // once, so it takes the routers' unloaded latency, and queues only behind the host's other packets.
+  Time Foresee(Direction direction, int cube, int payload_bytes, Time at);
+
+  // Each direction of each link, with the foreseen packets counted.
+  std::vector<LinkUse> LinkUses() const;
+  const noc::Config& config() const { return network_.fabric().config(); }
+  memory::Clock clock() const { return clock_; }
+
+ private:
+  struct Routing {
+    noc::Route operator()(const noc::Fabric& fabric, const noc::Channel& in, noc::Packet& packet) const;
+
+    CubeNetwork& owner;
+  };
+
+  Time Act(Time now) override;
+
+  memory::LinkConfig link_;
+  memory::Clock clock_;
+  memory::Scheduler& scheduler_;
+  int id_;
+  noc::RoutingBy<Routing> routing_;
+  noc::Network network_;
+  std::vector<noc::Place> places_;
+  std::array<Receiver*, kTask + 1> receivers_{};
+  Guide* guide_ = nullptr;
+  memory::Pool<noc::Packet> unsent_;
+  noc::Calendar departures_;  // Of those.
+  int64_t unsent_count_ = 0;
+  std::array<memory::Channel, 2> host_port_;            // Of cube 0's router, by Direction.
+  std::vector<std::array<int64_t, 2>> foreseen_flits_;  // By cube and Direction.
+};
+
+}  // namespace simyard::sim::ndp

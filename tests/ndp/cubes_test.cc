@@ -1,0 +1,147 @@
+// The memory of linked cubes on its own, against sums worked out by hand.
+#include "sim/ndp/cubes.h"
+
+#include <map>
+#include <set>
+
+#include "base/testing.h"
+#include "sim/common/memory_job.h"
+#include "sim/common/random.h"
+#include "sim/ndp/config.h"
+
+namespace simyard::sim::ndp {
+namespace {
+
+using namespace std::chrono_literals;
+using memory::Operation;
+
+constexpr uint64_t kRow = 256;
+constexpr Time kFlit{800};
+
+// Row r lies in cube r % cubes.
+class Rig : public memory::Client {
+ public:
+  explicit Rig(const std::string& spec) : cubes(CubesOf(Resolved<NdpSpec>(spec)), scheduler) {
+    Placement placement(cubes.each().size(), kRow);
+    placement.Deal(0, kRow);
+    cubes.Place(placement);
+  }
+
+  // Returns when the last response has arrived.
+  Time Finish() {
+    while (scheduler.next_time() != memory::kNever) scheduler.Step();
+    return last_;
+  }
+
+  std::map<std::pair<int, int>, int64_t> Flits() {
+    std::map<std::pair<int, int>, int64_t> flits;
+    for (const CubeNetwork::LinkUse& use : cubes.network()->LinkUses()) {
+      if (use.flits > 0) flits[{use.cube, use.to_cube}] = use.flits;
+    }
+    return flits;
+  }
+
+  memory::Scheduler scheduler;
+  Cubes cubes;
+  int responses = 0;
+
+ private:
+  void OnResponse(uint32_t /*tag*/, Time arrival) override {
+    last_ = std::max(last_, arrival);
+    ++responses;
+  }
+
+  Time last_{};
+};
+
+Time LoneRead(int cube) {
+  Rig rig("cubes: 8 topology: CHAIN");
+  rig.cubes.Send(rig.cubes.Attach(0, rig), {cube * kRow, 8, Operation::kRead, 0, 8}, 0, {});
+  return rig.Finish();
+}
+
+// A hop is 4.8 ns of link and 3 cycles of router, and entering and leaving the network take 6 cycles. The response has
+// a second flit. The crossbar at home adds 3 ns, and each packet may wait for a cycle to begin.
+TEST(Cubes, ARemoteReadTakesTheSumOfItsParts) {
+  for (int hops = 1; hops < 8; ++hops) {
+    const Time least = LoneRead(0) + 3ns + 2 * (hops * (Time(4800) + 3 * kFlit) + 6 * kFlit) + kFlit;
+    EXPECT_GE(LoneRead(hops), least);
+    EXPECT_LT(LoneRead(hops), least + 2 * kFlit);
+  }
+}
+
+TEST(Cubes, TheHostIsToldWhatTheRoutersWouldTake) {
+  const auto host_read = [](int cube) { return Rig("cubes: 8 topology: CHAIN").cubes.Read(cube * kRow, 8, {}); };
+  for (int hops = 1; hops < 8; ++hops) {
+    EXPECT_LT(std::chrono::abs(host_read(hops) - host_read(0) - (LoneRead(hops) - LoneRead(0))), 2 * kFlit);
+  }
+}
+
+// Cubes 0 and 1 read from cubes 2 and 3, so all the data shares the link from 2 to 1. A row is 17 flits.
+TEST(Cubes, ReadersShareALinksRate) {
+  constexpr int kRowsEach = 500;
+  Rig rig("cubes: 4 topology: CHAIN");
+  for (int cube = 0; cube < 2; ++cube) {
+    const Cubes::Port port = rig.cubes.Attach(cube, rig);
+    for (uint64_t i = 0; i < kRowsEach; ++i) {
+      rig.cubes.Send(port, {(4 * i + 2 + cube) * kRow, kRow, Operation::kRead, 0, kRow}, 0, {});
+    }
+  }
+  EXPECT_NEAR(static_cast<double>(rig.Finish() / kFlit) / (2 * kRowsEach * 17), 1.02, 0.02);
+  EXPECT_EQ((rig.Flits()[{2, 1}]), 2 * kRowsEach * 17);
+  EXPECT_EQ((rig.Flits()[{1, 2}]), 2 * kRowsEach);
+  EXPECT_EQ(rig.cubes.remote_bytes(), 2 * kRowsEach * kRow);
+}
+
+TEST(Cubes, TheHostsReadsShareOnePort) {
+  Rig rig("cubes: 4");
+  Time done{};
+  for (uint64_t i = 0; i < 600; ++i) done = std::max(done, rig.cubes.Read((4 * i + 1 + i % 3) * kRow, kRow, {}));
+  EXPECT_NEAR(static_cast<double>(done / kFlit) / (600 * 17), 1.02, 0.02);
+  EXPECT_EQ((rig.Flits()[{3, 2}]), 200 * 17);
+  EXPECT_EQ((rig.Flits()[{2, 0}]), 400 * 17);
+}
+
+TEST(Cubes, ACopyGoesStraightFromOneCubeToTheOther) {
+  Rig rig("cubes: 4");
+  rig.cubes.Send(rig.cubes.Attach(0, rig), {1 * kRow, 64, Operation::kWrite, 0, 0, 3 * kRow}, 0, {});
+  const Time end = rig.Finish();
+  EXPECT_EQ(rig.Flits(), (decltype(rig.Flits()){{{0, 1}, 1}, {{1, 3}, 5}, {{3, 2}, 1}, {{2, 0}, 1}}));
+  EXPECT_EQ(rig.cubes.each()[1].CountsAt(end).read_bursts, 2);
+  EXPECT_EQ(rig.cubes.each()[3].CountsAt(end).write_bursts, 2);
+}
+
+TEST(Cubes, EveryRequestIsAnsweredWithTheSmallestBuffers) {
+  Random random(1);
+  Rig rig("cubes: 12 router {virtual_channels: 1 buffer_flits: 1}");
+  std::vector<Cubes::Port> ports(12);
+  for (int cube = 0; cube < 12; ++cube) ports[cube] = rig.cubes.Attach(cube, rig);
+  for (int i = 0; i < 3000; ++i) {
+    const uint64_t address = random.Below(2) * random.Below(1000) * kRow;
+    const memory::Transaction kinds[] = {{address, 64, Operation::kRead, 0, 64},
+                                         {address, 64, Operation::kWrite, 64, 0},
+                                         {address, 8, Operation::kUpdate, 8, 8},
+                                         {address, 32, Operation::kWrite, 0, 0, random.Below(1000) * kRow}};
+    rig.cubes.Send(ports[random.Below(12)], kinds[random.Below(4)], 0, Time(random.Below(5'000'000)));
+  }
+  rig.Finish();
+  EXPECT_EQ(rig.responses, 3000);
+}
+
+TEST(Placement, GivesEachRowAPlaceOfItsOwn) {
+  Random random(1);
+  for (int cubes = 1; cubes < 20; ++cubes) {
+    Placement placement(cubes, kRow);
+    uint64_t end = 0;
+    for (int region = 0; region < 6; ++region) placement.Deal(end += random.Below(50'000), kRow + random.Below(3000));
+    std::set<std::pair<int, uint64_t>> taken;
+    for (uint64_t row = 0; row < end + 50'000; row += kRow) {
+      const auto [cube, address] = placement.Locate(row);
+      ASSERT_TRUE(cube < cubes && address % kRow == 0 && taken.emplace(cube, address).second);
+      ASSERT_EQ(placement.Locate(row + kRow - 1).address, address + kRow - 1);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace simyard::sim::ndp
