@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <span>
@@ -14,7 +15,7 @@ struct CacheConfig {
   int64_t bytes;
   int ways;            // bytes / ways / line size is a power of two.
   int latency_cycles;  // That a hit adds, there and back.
-  int miss_registers;
+  int miss_registers;  // At most 256.
 };
 
 struct CacheLine {
@@ -38,13 +39,16 @@ class Cache {
         lines_(config.bytes / line_bytes),
         hint_mask_(std::bit_ceil(std::max<size_t>(2 * lines_.size(), 4096)) - 1),
         hints_(hint_mask_ + 1),
-        misses_(config.miss_registers) {}
+        miss_registers_(config.miss_registers) {}
 
   int latency() const { return latency_; }
   std::span<CacheLine> lines() { return lines_; }
 
   // Most likely the line with this number, if the cache has it.
   CacheLine& Guess(uint64_t number) { return lines_[hints_[number & hint_mask_]]; }
+
+  // Readies the host's own caches for a look-up.
+  void Expect(uint64_t number) { __builtin_prefetch(&Guess(number)); }
 
   // Null if the line is absent.
   CacheLine* Find(uint64_t number) {
@@ -79,14 +83,14 @@ class Cache {
   void Remove(CacheLine& line) const { line = {.used = uses_ - (1U << 31)}; }
 
   // The cycle from which a miss register is free.
-  int64_t miss_register_free() const { return misses_[0]; }
+  int64_t miss_register_free() const { return misses_[first_miss_]; }
 
   void HoldMissRegister(int64_t until) {
-    for (size_t i = 1; i < misses_.size(); ++i) {
-      misses_[i - 1] = std::min(misses_[i], until);
-      until = std::max(misses_[i], until);
+    uint8_t place = first_miss_++ + miss_registers_;
+    for (; place != first_miss_ && misses_[static_cast<uint8_t>(place - 1)] > until; --place) {
+      misses_[place] = misses_[static_cast<uint8_t>(place - 1)];
     }
-    misses_.back() = until;
+    misses_[place] = until;
   }
 
  private:
@@ -104,7 +108,9 @@ class Cache {
   std::vector<CacheLine> lines_;
   uint64_t hint_mask_;
   std::vector<uint32_t> hints_;  // Where a line was last seen, by the low bits of its number.
-  std::vector<int64_t> misses_;  // When each register is free, ascending.
+  int miss_registers_;
+  uint8_t first_miss_ = 0;
+  std::array<int64_t, 256> misses_{};  // A ring. When each register is free, ascending.
 };
 
 }  // namespace simyard::sim::memory

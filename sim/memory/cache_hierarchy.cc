@@ -14,6 +14,7 @@ CacheHierarchy::CacheHierarchy(const HierarchyConfig& config, Clock clock, MainM
 
 [[gnu::flatten]] CacheHierarchy::Outcome CacheHierarchy::Access(int core, uint64_t line, Intent intent, uint64_t pc,
                                                                 int64_t cycle) {
+  l2_.Expect(line);
   FirstLevel& caches = cores_[core];
   Cache& l1 = caches.data;
   const bool write = intent != Intent::kRead;

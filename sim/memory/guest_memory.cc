@@ -35,6 +35,10 @@ void GuestMemory::SetRights(uint64_t address, uint64_t bytes, int rights) {
             this->rights() + PageUp(address - origin_ + bytes) / kPageBytes, rights);
 }
 
+void GuestMemory::ExpectDenseUse(uint64_t address, uint64_t bytes) const {
+  madvise(At(PageDown(address)), PageUp(address + bytes) - PageDown(address), MADV_HUGEPAGE);
+}
+
 void GuestMemory::Release(uint64_t address, uint64_t bytes) {
   SetRights(address, bytes, kNone);
   madvise(At(PageDown(address)), PageUp(address + bytes) - PageDown(address), MADV_DONTNEED);

@@ -38,6 +38,8 @@ class GuestMemory {
   // These act on every page that the bytes touch, which must be contained.
   void SetRights(uint64_t address, uint64_t bytes, int rights);
   void Release(uint64_t address, uint64_t bytes);  // No rights, and zeros again.
+  // For bytes that will be touched densely, if at all: the host may supply them in huge pages, which are faster.
+  void ExpectDenseUse(uint64_t address, uint64_t bytes) const;
 
  private:
   struct Unmap {

@@ -31,7 +31,7 @@ class BranchPredictor {
     const bool right = (counter.value >= 2) == taken;
     counter.Train(taken, 3);
     // A chooser that was wrong, but chose a table that was right, is left alone.
-    if (!right || chosen == taken) chooser.Train(taken, 7);
+    chooser.Train(taken, 7, !right | (chosen == taken));
     history_ = history_ * 2 + taken;
     return right;
   }
@@ -58,7 +58,9 @@ class BranchPredictor {
   struct Counter {
     uint16_t value = 0;  // Not a byte, whose stores could alias anything.
 
-    void Train(bool up, int top) { value = up ? value + (value < top) : value - (value > 0); }
+    void Train(bool up, int top, bool wanted = true) {
+      value = up ? value + (wanted & (value < top)) : value - (wanted & (value > 0));
+    }
   };
 
   uint64_t counter_mask_, chooser_mask_, target_mask_;

@@ -60,7 +60,9 @@ class CachedCore : public Core {
   std::byte* Bytes(uint64_t address) const { return first_byte_ + (address - origin_); }
 
   // Sets the fault if the page's rights forbid the access.
-  bool Permits(uint64_t address, int bytes, bool write) {
+  [[gnu::always_inline]] bool Permits(uint64_t address, int bytes, bool write) {
+    // What misses in the simulated cache often misses in the real one too, and can come while the miss is timed.
+    __builtin_prefetch(Bytes(address));
     const int rights = wiring_.memory.RightsAt(address) & wiring_.memory.RightsAt(address + bytes - 1);
     if ((rights & (write ? memory::GuestMemory::kWrite : memory::GuestMemory::kRead)) != 0) return true;
     DescribeFault(address, rights, write);
@@ -78,7 +80,7 @@ class CachedCore : public Core {
   // Nothing leaves the L1I without a miss, so a block that was found there since the last miss is there still.
   bool KnownToBeFetched(const Block& block) const { return block.fetched == fetch_misses_; }
   // Returns when the block can start.
-  int64_t FetchBlock(Block& block, int64_t cycle);
+  [[clang::preserve_most]] int64_t FetchBlock(Block& block, int64_t cycle);
 
   static Stall CauseOf(const Outcome& outcome) { return outcome.from_memory ? Stall::kMemory : Stall::kCache; }
 
@@ -88,7 +90,7 @@ class CachedCore : public Core {
   int64_t hit_cycles_;
 
  private:
-  void DescribeFault(uint64_t address, int rights, bool write);
+  [[clang::preserve_most]] void DescribeFault(uint64_t address, int rights, bool write);
 
   std::byte* first_byte_;
   uint64_t origin_;

@@ -124,7 +124,7 @@ class Core {
   friend class Interpreter;
 
   // Null, with `fault_` set, where the address may not be executed.
-  Block* BlockAt(uint64_t address);
+  [[clang::preserve_most]] Block* BlockAt(uint64_t address);
   std::optional<uint32_t> InstructionBitsAt(uint64_t address) const;
   std::optional<Stop> ExecuteSystem();
   bool AccessCsr(const Instruction& instruction);

@@ -21,7 +21,8 @@ struct Bits {
 
 Instruction Make(Opcode opcode, int rd, int rs1, int rs2, uint64_t immediate = 0) {
   Instruction instruction;
-  instruction.opcode = opcode;
+  const bool immediate_form = opcode < kAddImmediate && rs2 == 0;
+  instruction.opcode = static_cast<Opcode>(static_cast<int>(opcode) + immediate_form * kToImmediateForm);
   instruction.rd = rd == 0 ? kDiscard : rd;
   instruction.rs1 = rs1;
   instruction.rs2 = rs2;

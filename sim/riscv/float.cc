@@ -1,5 +1,6 @@
 #include "sim/riscv/float.h"
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 
@@ -9,7 +10,8 @@ namespace simyard::sim::riscv {
 namespace {
 
 // The host's arithmetic gives the result whenever its flags are known without asking the host for them: for infinite
-// or NaN operands, and for ordinary results in the default rounding once the inexact flag is already up.
+// or NaN operands, for ordinary results in the default rounding once the inexact flag is already up, and for ordinary
+// results that are plainly exact.
 template <typename Real>
 struct Precision {
   using F = Format<Real>;
@@ -24,10 +26,24 @@ struct Precision {
   static uint64_t Box(Real value) { return kBox | std::bit_cast<Bits>(value); }
   static bool Signals(Real value) { return std::isnan(value) && (std::bit_cast<Bits>(value) & F::kQuiet) == 0; }
 
+  static bool IsOrdinary(Real result) { return std::abs(result) > Limits::min() && std::abs(result) <= Limits::max(); }
+
   static bool NeedsNoFlags(Real result, Rounding rounding, uint32_t flags) {
-    return rounding == Rounding::kNearestEven && (flags & kInexact) != 0 && std::abs(result) > Limits::min() &&
-           std::abs(result) <= Limits::max();
+    return rounding == Rounding::kNearestEven && (flags & kInexact) != 0 && IsOrdinary(result);
   }
+
+  // The power of two of a number's last place; one too low for a subnormal.
+  static int LastPlace(Real value) {
+    return (std::bit_cast<Bits>(value) & ~F::kSign) / F::kHidden + Limits::min_exponent - 1 - Limits::digits;
+  }
+
+  // A power of two that the number is a multiple of.
+  static int Grain(Real value) {
+    return value == 0 ? INT16_MAX : LastPlace(value) + std::countr_zero<Bits>(std::bit_cast<Bits>(value) | F::kHidden);
+  }
+
+  // Whether nothing was rounded away, given that the true result is a multiple of 2 to the `grain`.
+  static bool IsExact(Real result, int grain) { return IsOrdinary(result) && LastPlace(result) <= grain; }
 
   // For a result that needs no rounding, because it is NaN or an operand is not finite.
   static uint64_t Special(Real result, uint32_t& flags, auto... operands) {
@@ -38,14 +54,14 @@ struct Precision {
   template <bool kSubtract>
   static uint64_t Add(uint64_t x, uint64_t y, uint64_t, Rounding rounding, uint32_t& flags) {
     const Real a = Unbox(x), b = kSubtract ? -Unbox(y) : Unbox(y);
-    if (NeedsNoFlags(a + b, rounding, flags)) return Box(a + b);
+    if (NeedsNoFlags(a + b, rounding, flags) || IsExact(a + b, std::min(Grain(a), Grain(b)))) return Box(a + b);
     if (!std::isfinite(a) || !std::isfinite(b)) return Special(a + b, flags, a, b);
     return Box(F::Round(Sum(F::Unpack(a), F::Unpack(b), rounding), rounding, flags));
   }
 
   static uint64_t Multiply(uint64_t x, uint64_t y, uint64_t, Rounding rounding, uint32_t& flags) {
     const Real a = Unbox(x), b = Unbox(y);
-    if (NeedsNoFlags(a * b, rounding, flags)) return Box(a * b);
+    if (NeedsNoFlags(a * b, rounding, flags) || IsExact(a * b, Grain(a) + Grain(b))) return Box(a * b);
     if (!std::isfinite(a) || !std::isfinite(b)) return Special(a * b, flags, a, b);
     return Box(F::Round(Product(F::Unpack(a), F::Unpack(b)), rounding, flags));
   }
@@ -54,7 +70,9 @@ struct Precision {
   static uint64_t MultiplyAdd(uint64_t x, uint64_t y, uint64_t z, Rounding rounding, uint32_t& flags) {
     const Real a = kNegateProduct ? -Unbox(x) : Unbox(x), b = Unbox(y), c = kNegateAddend ? -Unbox(z) : Unbox(z);
     const Real result = std::fma(a, b, c);
-    if (NeedsNoFlags(result, rounding, flags)) return Box(result);
+    if (NeedsNoFlags(result, rounding, flags) || IsExact(result, std::min(Grain(a) + Grain(b), Grain(c)))) {
+      return Box(result);
+    }
     if (std::isfinite(a) && std::isfinite(b) && std::isfinite(c)) {
       return Box(F::Round(Sum(Product(F::Unpack(a), F::Unpack(b)), F::Unpack(c), rounding), rounding, flags));
     }

@@ -16,7 +16,7 @@ class InOrderModel {
 
   State state() const { return cycle_; }
   int64_t cycle() const { return cycle_; }
-  void Simple(const Instruction&) { ++cycle_; }
+  void Simple(const Instruction&, bool) { ++cycle_; }
   void Long(const Instruction&) { ++cycle_; }
   void Branch(const Instruction&, const Block&, bool) { ++cycle_; }
   void Jump(const Instruction&, const Block&, uint64_t) { ++cycle_; }

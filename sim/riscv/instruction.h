@@ -12,11 +12,11 @@ inline constexpr int kFirstFloatRegister = 32;
 inline constexpr int kDiscard = 64;
 inline constexpr int kRegisters = 65;
 
-// An operation and its immediate form share an opcode: the second operand is always rs2 + immediate.
 // clang-format off
 enum class Opcode : uint8_t {
   kAdd, kSub, kSll, kSlt, kSltu, kXor, kSrl, kSra, kOr, kAnd, kAddw, kSubw, kSllw, kSrlw, kSraw,
-  kMul, kMulh, kMulhsu, kMulhu, kMulw, kDiv, kDivu, kRem, kRemu, kDivw, kDivuw, kRemw, kRemuw,
+  kAddImmediate,  // And the rest of those in the same order, with the immediate in place of rs2.
+  kMul = 2 * kAddImmediate, kMulh, kMulhsu, kMulhu, kMulw, kDiv, kDivu, kRem, kRemu, kDivw, kDivuw, kRemw, kRemuw,
   kLb, kLh, kLw, kLd, kLbu, kLhu, kLwu, kFlw, kSb, kSh, kSw, kSd,
   kFloat, kAtomicWord, kAtomicDouble,
   // Each of the rest ends a block.
@@ -30,6 +30,8 @@ enum class AtomicKind : uint8_t {
   kMin = 16, kMax = 20, kMinUnsigned = 24, kMaxUnsigned = 28,
 };
 // clang-format on
+
+inline constexpr int kToImmediateForm = static_cast<int>(Opcode::kAddImmediate);
 
 // The operations that may take more than a cycle.
 enum class Work : uint8_t {

@@ -7,7 +7,7 @@
 //   void Save();                                  when the run ends
 //   int64_t cycle();
 //   void Fetch(Block&);                           before a block's instructions
-//   void Simple(const Instruction&);              one integer operation
+//   void Simple(const Instruction&, bool rs2);    one integer operation, and whether it reads that register
 //   void Long(const Instruction&);                any of the kinds of Work
 //   bool Load(const Access&, std::byte*& bytes);  and Store, and Update for the A extension; false on a fault
 //   bool pauses();                                whether to stop after the access that was just made
@@ -185,9 +185,9 @@ class Interpreter {
     return GoTo(target, true);
   }
 
-  [[gnu::always_inline]] Flow Simple(const Instruction& instruction, uint64_t result) {
+  [[gnu::always_inline]] Flow Simple(const Instruction& instruction, bool reads_rs2, uint64_t result) {
     core_.registers[instruction.rd] = result;
-    model_.Simple(instruction);
+    model_.Simple(instruction, reads_rs2);
     return Flow::kNext;
   }
 
@@ -260,26 +260,28 @@ class Interpreter {
     using enum Opcode;
     const uint64_t a = core_.registers[i.rs1];
     const uint64_t rs2 = core_.registers[i.rs2];
-    const uint64_t b = rs2 + i.immediate;
+    const bool immediate_form = opcode >= kAddImmediate && opcode < kMul;
+    const uint64_t b = immediate_form ? i.immediate : rs2;
+    const auto simple = [&] [[gnu::always_inline]] (uint64_t result) { return Simple(i, !immediate_form, result); };
     const auto signed_a = static_cast<int64_t>(a);
     const auto word_a = static_cast<uint32_t>(a);
     // clang-format off
-    switch (opcode) {
-      case kAdd: return Simple(i, a + b);
-      case kSub: return Simple(i, a - b);
-      case kSll: return Simple(i, a << (b & 63));
-      case kSlt: return Simple(i, signed_a < static_cast<int64_t>(b));
-      case kSltu: return Simple(i, a < b);
-      case kXor: return Simple(i, a ^ b);
-      case kSrl: return Simple(i, a >> (b & 63));
-      case kSra: return Simple(i, signed_a >> (b & 63));
-      case kOr: return Simple(i, a | b);
-      case kAnd: return Simple(i, a & b);
-      case kAddw: return Simple(i, SignExtended<uint32_t>(a + b));
-      case kSubw: return Simple(i, SignExtended<uint32_t>(a - b));
-      case kSllw: return Simple(i, SignExtended(word_a << (b & 31)));
-      case kSrlw: return Simple(i, SignExtended(word_a >> (b & 31)));
-      case kSraw: return Simple(i, static_cast<int32_t>(a) >> (b & 31));
+    switch (static_cast<Opcode>(static_cast<int>(opcode) - immediate_form * kToImmediateForm)) {
+      case kAddImmediate: case kAdd: return simple(a + b);
+      case kSub: return simple(a - b);
+      case kSll: return simple(a << (b & 63));
+      case kSlt: return simple(signed_a < static_cast<int64_t>(b));
+      case kSltu: return simple(a < b);
+      case kXor: return simple(a ^ b);
+      case kSrl: return simple(a >> (b & 63));
+      case kSra: return simple(signed_a >> (b & 63));
+      case kOr: return simple(a | b);
+      case kAnd: return simple(a & b);
+      case kAddw: return simple(SignExtended<uint32_t>(a + b));
+      case kSubw: return simple(SignExtended<uint32_t>(a - b));
+      case kSllw: return simple(SignExtended(word_a << (b & 31)));
+      case kSrlw: return simple(SignExtended(word_a >> (b & 31)));
+      case kSraw: return simple(static_cast<int32_t>(a) >> (b & 31));
       case kMul: return Long(i, a * b);
       case kMulh: return Long(i, __int128{signed_a} * static_cast<int64_t>(b) >> 64);
       case kMulhsu: return Long(i, __int128{signed_a} * b >> 64);

@@ -47,6 +47,8 @@ absl::StatusOr<GuestMemory> LoadIntoMemory(const Executable& executable, uint64_
   }
   ASSIGN_OR_RETURN(GuestMemory memory, GuestMemory::Create(origin, capacity));
   for (const Executable::Segment& segment : executable.segments) {
+    // A larger one may be a sparse table.
+    if (segment.size <= 64 << 20) memory.ExpectDenseUse(segment.address, segment.size);
     const int shared_page = memory.RightsAt(segment.address);
     memory.SetRights(segment.address, segment.size, GuestMemory::kMapped | segment.rights);
     memory.SetRights(segment.address, 1, GuestMemory::kMapped | segment.rights | shared_page);

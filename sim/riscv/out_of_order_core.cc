@@ -2,6 +2,7 @@
 // dispatch, issue and completion follow from those of its operands and of the last holders of what it needs. Times are
 // in ticks, unless their names say cycles.
 #include <algorithm>
+#include <utility>
 
 #include "sim/riscv/cached_core.h"
 #include "sim/riscv/interpreter.h"
@@ -39,6 +40,8 @@ class OutOfOrderCore final : public CachedCore {
   int64_t next_cycle() const override { return Cycles(progress_.front); }
 
  private:
+  static constexpr int64_t kLongAgo = INT64_MIN;
+
   struct Progress {
     int64_t front = 0;                                // When the next instruction can be dispatched.
     int64_t completed = 0;                            // When all so far have their results.
@@ -72,15 +75,19 @@ class OutOfOrderCore final : public CachedCore {
 
     [[gnu::always_inline]] void Fetch(Block& block) {
       ++core_.counts_.fetches;
+      if (progress_.dispatched > EntryQueue::kMostTurns - Block::kLongest) [[unlikely]] {
+        core_.RewindQueues(progress_.dispatched, progress_.queued, progress_.renamed);
+        progress_.dispatched = progress_.queued = progress_.renamed = 0;
+      }
       if (!core_.KnownToBeFetched(block)) [[unlikely]]
         HoldFront(Ticks(core_.FetchBlock(block, cycle())), Stall::kFetch);
     }
 
-    [[gnu::always_inline]] int64_t Simple(const Instruction& i) {
+    [[gnu::always_inline]] void Simple(const Instruction& i, bool reads_rs2) {
       const int64_t dispatched = DispatchIntoWindow();
-      const int64_t issued = core_.integer_units_.Take(OperandsReady(i, dispatched));
+      const int64_t issued = core_.integer_units_.Take(reads_rs2 ? OperandsReady(i, dispatched)
+                                                                 : std::max(dispatched, core_.ready_[i.rs1]));
       Complete(i.rd, dispatched, issued, issued + kCycleTicks);
-      return issued;
     }
 
     [[gnu::always_inline]] void Long(const Instruction& i) {
@@ -96,8 +103,7 @@ class OutOfOrderCore final : public CachedCore {
 
     [[gnu::always_inline]] bool Load(const Access& access, std::byte*& bytes) {
       ++core_.counts_.data_accesses;
-      progress_.front = std::max(progress_.front, core_.load_queue_.FreeAt(core_.loads_) + core_.retire_);
-      const int64_t dispatched = Dispatch();
+      const int64_t dispatched = Dispatch(core_.load_queue_.FreeAt(core_.loads_));
       int64_t ready = std::max(dispatched, core_.ready_[access.instruction.rs1]);
       const RecentStore& store = core_.RecentStoreAt(access.address);
       const bool forwarded = access.address - store.address < store.bytes && ready <= store.left_queue;
@@ -125,7 +131,7 @@ class OutOfOrderCore final : public CachedCore {
       }
       const int64_t dispatched = Dispatch();
       const int64_t issued = core_.store_units_.Take(OperandsReady(access.instruction, dispatched));
-      Complete(kDiscard, dispatched, issued, issued + kCycleTicks);
+      Complete(dispatched, issued, issued + kCycleTicks);
       core_.store_sent_cycle_ = std::max(core_.store_sent_cycle_, Cycles(progress_.completed + core_.retire_));
 
       if (core_.store_miss_.stores == 0 && core_.HitsAt(access, true, core_.store_sent_cycle_)) [[likely]] {
@@ -156,20 +162,26 @@ class OutOfOrderCore final : public CachedCore {
     }
 
     [[gnu::always_inline]] void Branch(const Instruction& i, const Block& block, bool taken) {
+      const int64_t dispatched = Dispatch();
+      const int64_t issued = core_.integer_units_.Take(OperandsReady(i, dispatched));
+      Complete(dispatched, issued, issued + kCycleTicks);
       const uint64_t pc = block.pc + i.offset;
       bool predicted = core_.predictor_.Direction(pc, taken);
       if (taken) predicted &= core_.predictor_.Target(pc, i.immediate);
-      Resolve(i, taken, predicted);
+      Resolve(issued, taken, predicted);
     }
 
     [[gnu::always_inline]] void Jump(const Instruction& i, const Block& block, uint64_t target) {
+      const int64_t dispatched = Dispatch();
+      const int64_t issued = core_.integer_units_.Take(OperandsReady(i, dispatched));
+      Complete(i.rd, dispatched, issued, issued + kCycleTicks);
       BranchPredictor& predictor = core_.predictor_;
       const auto is_link = [](int index) { return index == kRa || index == 5; };
       const bool returns = is_link(i.rs1) && i.rs1 != i.rd;
       const bool predicted = returns ? predictor.Return(target) : predictor.Target(block.pc + i.offset, target);
       if (is_link(i.rd)) predictor.Call(block.end);
       predictor.NoteJump();
-      Resolve(i, true, predicted);
+      Resolve(issued, true, predicted);
     }
 
     // Drains the pipeline.
@@ -181,18 +193,15 @@ class OutOfOrderCore final : public CachedCore {
    private:
     // One-cycle operations take their places in the issue queue and the register file, but leave it to the next
     // instruction of another kind to wait for them. This keeps the commonest handlers short.
-    [[gnu::always_inline]] void AwaitQueues() {
-      progress_.front = std::max({progress_.front, core_.issue_queue_.FreeAt(progress_.queued),
-                                  core_.renamed_.FreeAt(progress_.renamed) + core_.retire_});
+    [[gnu::always_inline]] int64_t Dispatch(int64_t retired = kLongAgo) {
+      progress_.front = std::max(progress_.front, core_.issue_queue_.FreeAt(progress_.queued));
+      return DispatchIntoWindow(std::max(retired, core_.renamed_.FreeAt(progress_.renamed)));
     }
 
-    [[gnu::always_inline]] int64_t Dispatch() {
-      AwaitQueues();
-      return DispatchIntoWindow();
-    }
-
-    [[gnu::always_inline]] int64_t DispatchIntoWindow() {
-      const int64_t front = std::max(progress_.front, core_.window_.FreeAt(progress_.dispatched) + core_.retire_);
+    // `retired` is when another instruction that it must take over from had its result.
+    [[gnu::always_inline]] int64_t DispatchIntoWindow(int64_t retired = kLongAgo) {
+      const int64_t front =
+          std::max(progress_.front, std::max(retired, core_.window_.FreeAt(progress_.dispatched)) + core_.retire_);
       progress_.front = front + core_.dispatch_step_;
       return front & -kCycleTicks;
     }
@@ -203,18 +212,20 @@ class OutOfOrderCore final : public CachedCore {
 
     [[gnu::always_inline]] void Complete(int rd, int64_t dispatched, int64_t issued, int64_t done) {
       core_.ready_[rd] = done;
-      progress_.completed = std::max(progress_.completed, done);
-      core_.window_.Hold(progress_.dispatched++, progress_.completed);
+      Complete(dispatched, issued, done);
       core_.renamed_.Hold(progress_.renamed, progress_.completed);
       progress_.renamed += rd < kFirstFloatRegister;
+    }
+
+    [[gnu::always_inline]] void Complete(int64_t dispatched, int64_t issued, int64_t done) {
+      progress_.completed = std::max(progress_.completed, done);
+      core_.window_.Hold(progress_.dispatched++, progress_.completed);
       core_.issue_queue_.Hold(progress_.queued, issued);
       progress_.queued += static_cast<uint64_t>(dispatched) < static_cast<uint64_t>(issued);
     }
 
     // A taken branch ends the group of instructions that its cycle dispatches.
-    [[gnu::always_inline]] void Resolve(const Instruction& i, bool taken, bool predicted) {
-      AwaitQueues();
-      const int64_t issued = Simple(i);
+    [[gnu::always_inline]] void Resolve(int64_t issued, bool taken, bool predicted) {
       if (taken) progress_.front = (progress_.front + kCycleTicks - core_.dispatch_step_) & -kCycleTicks;
       if (predicted) [[likely]]
         return;
@@ -233,7 +244,15 @@ class OutOfOrderCore final : public CachedCore {
     Progress progress_;
   };
 
-  [[gnu::noinline]] static int64_t Occupy(UnitPool& units, int64_t start, int cycles) {
+  [[gnu::noinline, clang::preserve_most]] void RewindQueues(int64_t dispatched, int64_t queued, int64_t renamed) {
+    window_.Rewind(dispatched);
+    issue_queue_.Rewind(queued);
+    renamed_.Rewind(renamed);
+    load_queue_.Rewind(std::exchange(loads_, 0));
+    store_queue_.Rewind(std::exchange(stores_, 0));
+  }
+
+  [[gnu::noinline, clang::preserve_most]] static int64_t Occupy(UnitPool& units, int64_t start, int cycles) {
     for (int i = 1; i < cycles; ++i) start = units.Take(start + kCycleTicks);
     return start + kCycleTicks;
   }
@@ -245,8 +264,8 @@ class OutOfOrderCore final : public CachedCore {
     return line != nullptr && std::max(line->filled, first_level_.blocked_until) <= cycle;
   }
 
-  [[gnu::noinline]] int64_t LoadThroughCaches(uint64_t address, int bytes, uint64_t pc, int64_t issued,
-                                              int64_t completed) {
+  [[gnu::noinline, clang::preserve_most]] int64_t LoadThroughCaches(uint64_t address, int bytes, uint64_t pc,
+                                                                    int64_t issued, int64_t completed) {
     if (store_miss_.stores > 0 &&
         (store_miss_.address >> line_bits_ == address >> line_bits_ || store_miss_.cycle < Cycles(issued))) {
       SendStoreMiss();
@@ -257,7 +276,7 @@ class OutOfOrderCore final : public CachedCore {
   }
 
   // A miss waits for as long as a hit would take, so that it need not fetch a line that is wholly written by then.
-  [[gnu::noinline]] void StoreThroughCaches(uint64_t address, int bytes, uint64_t pc) {
+  [[gnu::noinline, clang::preserve_most]] void StoreThroughCaches(uint64_t address, int bytes, uint64_t pc) {
     StoreMiss& miss = store_miss_;
     const uint64_t line = address >> line_bits_;
     const bool joins = miss.stores > 0 && address == miss.end && miss.address >> line_bits_ == line &&
@@ -288,7 +307,7 @@ class OutOfOrderCore final : public CachedCore {
   }
 
   // Stores leave their queue in order.
-  void Release(uint32_t store, int64_t written_cycle) {
+  void Release(int64_t store, int64_t written_cycle) {
     store_written_cycle_ = std::max(store_written_cycle_, written_cycle);
     store_queue_.Hold(store, store_written_cycle_);
   }
@@ -303,14 +322,14 @@ class OutOfOrderCore final : public CachedCore {
   PipelineConfig config_;
   int64_t dispatch_step_, retire_, hit_;
   Progress progress_;
-  uint32_t loads_ = 0, stores_ = 0;
+  int64_t loads_ = 0, stores_ = 0;
   int64_t store_sent_cycle_ = 0, store_written_cycle_ = 0;  // Of the latest store.
   Stall store_stall_ = Stall::kCache;                       // What the slowest store in the queue waits for.
   StoreMiss store_miss_;
   std::array<int64_t, kRegisters> ready_{};
   BranchPredictor predictor_;
-  EntryRing window_, issue_queue_, renamed_, load_queue_;
-  EntryRing store_queue_;  // In cycles.
+  EntryQueue window_, issue_queue_, renamed_, load_queue_;
+  EntryQueue store_queue_;  // In cycles.
   UnitPool integer_units_, multiply_units_, load_units_, store_units_, float_units_;
   std::array<RecentStore, 64> recent_stores_{};
 };

@@ -1,6 +1,7 @@
 // What the instructions of an out-of-order core compete for. They claim it in program order, whenever they use it.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -22,10 +23,12 @@ class UnitPool {
 
   // Takes a unit for one cycle, the first from `start` on that has one. Both are whole cycles, in ticks.
   [[gnu::always_inline]] int64_t Take(int64_t start) {
-    while (SlotAt(start) - start == units_) [[unlikely]] {
-      start += kCycleTicks;
-      // Stops the compiler from setting this loop up in the common case, where it is never entered.
-      asm("" : "+r"(start));
+    if (SlotAt(start) - start == units_) [[unlikely]] {
+      do {
+        start += kCycleTicks;
+        // Stops the compiler from setting this loop up in the common case, where it is never entered.
+        asm("" : "+r"(start));
+      } while (SlotAt(start) - start == units_);
     }
     int64_t& slot = SlotAt(start);
     slot = (static_cast<uint64_t>(slot - start) < kCycleTicks ? slot : start) + 1;
@@ -39,19 +42,26 @@ class UnitPool {
   std::array<int64_t, 256> slots_{};  // A cycle's start plus the units taken, so that stale slots need no clearing.
 };
 
-// A queue whose entries are reused in turn. The caller counts the entries that it has taken, as `turn`.
-class EntryRing {
+// A queue whose entries are reused in turn. The caller counts the entries that it has taken, as `turn`, and rewinds
+// before that passes kMostTurns. So no index needs to wrap round.
+class EntryQueue {
  public:
-  explicit EntryRing(int entries) : entries_(entries) {}
+  static constexpr int kMostTurns = 512;
 
-  int64_t FreeAt(uint32_t turn) const { return free_at_[(turn - entries_) % kSize]; }
-  void Hold(uint32_t turn, int64_t until) { free_at_[turn % kSize] = until; }
+  explicit EntryQueue(int entries) : oldest_(free_at_.data() + kNewest - entries) {}
+  EntryQueue(const EntryQueue&) = delete;
+
+  int64_t FreeAt(int64_t turn) const { return oldest_[turn]; }
+  void Hold(int64_t turn, int64_t until) { free_at_[kNewest + turn] = until; }
+
+  // Makes `turn` turn 0.
+  void Rewind(int64_t turn) { std::shift_left(oldest_, free_at_.data() + kNewest + turn, turn); }
 
  private:
-  static constexpr uint32_t kSize = PipelineConfig::kLargestQueue + 1;
+  static constexpr int kNewest = PipelineConfig::kLargestQueue;
 
-  uint32_t entries_;
-  std::array<int64_t, kSize> free_at_{};
+  std::array<int64_t, kNewest + kMostTurns + 1> free_at_{};
+  int64_t* oldest_;  // The entry that turn 0 takes over.
 };
 
 }  // namespace simyard::sim::riscv
