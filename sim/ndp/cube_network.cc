@@ -65,7 +65,7 @@ Time CubeNetwork::Act(Time now) {
       network_.Send(unsent_.Take(packet));
       --unsent_count_;
     });
-    network_.Step();
+    network_.StepLightly();
     for (const noc::PacketId id : network_.delivered()) {
       const noc::Packet& packet = network_.fabric().packet(id);
       receivers_[packet.traffic_class]->Receive(static_cast<Class>(packet.traffic_class),

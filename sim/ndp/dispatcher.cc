@@ -39,6 +39,8 @@ void Dispatcher::PutFromHost(abi::ControlRegister which, uint64_t value, Time ti
 }
 
 void Dispatcher::Begin(Time at) {
+  // A faulty kernel may have overwritten what the host read these from.
+  control_[abi::kTasks] = std::min(tasks(), abi::kMostTasks);
   control_[abi::kWorkers] = std::min<uint64_t>(workers(), units_.size());
   counted_ = released_ = 0;
   if (tasks() == 0) {

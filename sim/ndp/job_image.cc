@@ -128,6 +128,8 @@ absl::StatusOr<JobImage> JobImage::Create(const NdpSpec& spec, const Kernel& ker
                     job.heap - image.memory.origin(), " bytes, and ", DescribeCapacity(spec));
   }
   image.memory.SetRights(job.heap, job.heap_end - job.heap, kWritable);
+  // Each of many units touches only the start of its part of the heap.
+  image.memory.ExpectDenseUse(job.input, (IsLinked(spec) ? job.heap : job.heap_end) - job.input);
 
   for (const uint64_t address : image.host_kernel_addresses) {
     for (const riscv::Executable::Segment& segment : kernel.host.segments) {

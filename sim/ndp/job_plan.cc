@@ -8,7 +8,6 @@ namespace simyard::sim::ndp {
 namespace {
 
 constexpr uint64_t kLeastDefaultSplit = 4 << 10;
-constexpr uint64_t kMostMapTasks = 1 << 20;
 
 class JobPlanner {
  public:
@@ -77,8 +76,8 @@ class JobPlanner {
     job_.split_bytes = RoundUp(wanted_.has_split_size() ? wanted_.split_size() : by_count, 8);
     const uint64_t count = job_.input_bytes / piece * DivideUp(piece, job_.split_bytes) +
                            DivideUp(job_.input_bytes % piece, job_.split_bytes);
-    if (count > kMostMapTasks) {
-      return BadInput("ndp.mapreduce.split_size: it makes ", count, " map tasks, and the limit is ", kMostMapTasks);
+    if (count > abi::kMostTasks) {
+      return BadInput("ndp.mapreduce.split_size: it makes ", count, " map tasks, and the limit is ", abi::kMostTasks);
     }
     job_.map_count = count;
     return absl::OkStatus();

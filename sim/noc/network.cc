@@ -52,7 +52,22 @@ void Network::Step() {
   MoveFlits(switch_allocator_.Allocate(competing));
   EndCrossings();
   sources_.Send(flits_.At(now_ + Delays::kInjection), arriving_heads_.At(now_ + Delays::kInjection));
+  EndCycle();
+}
 
+void Network::StepLightly() {
+  const bool all_on_wires = crossings_.empty() && vc_requests_.empty() && held_heads_.empty() && sources_.idle() &&
+                            flits_.At(now_).empty() && ready_heads_.At(now_).empty();
+  if (!all_on_wires) return Step();
+  for (const PacketId id : delivered_) fabric_.RemovePacket(id);
+  LandCredits();
+  filled_ = {};
+  flits_delivered_ += flits_to_deliver_[now_ % flits_to_deliver_.size()];
+  flits_to_deliver_[(now_ + Delays::kDelivery) % flits_to_deliver_.size()] = 0;
+  EndCycle();
+}
+
+void Network::EndCycle() {
   ++now_;
   delivered_ = deliveries_.At(now_).Take();
   packets_under_way_ -= std::ssize(delivered_);
@@ -60,7 +75,7 @@ void Network::Step() {
 
 void Network::SkipTo(int64_t cycle) {
   const int64_t credits_home = now_ + std::max(delays_.credit, delays_.sink_credit) + 1;
-  while (now_ < std::min(cycle, credits_home)) Step();
+  while (now_ < std::min(cycle, credits_home)) StepLightly();
   now_ = std::max(now_, cycle);
 }
 

@@ -45,6 +45,8 @@ class Network {
   }
 
   void Step();
+  // The same as Step, and quicker where the network is nearly empty and its links are long.
+  void StepLightly();
   // Goes on to `cycle` without working through the cycles between. The network must be empty.
   void SkipTo(int64_t cycle);
 
@@ -81,6 +83,7 @@ class Network {
   void RouteHeads();
   void MoveFlits(std::span<Crossing* const> winners);
   void EndCrossings();
+  void EndCycle();
   void ReleaseAfterCredit(const Crossing& crossing);
 
   Fabric fabric_;

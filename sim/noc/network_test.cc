@@ -16,7 +16,7 @@ namespace {
 using XyRouting = RoutingBy<DimensionOrder<Order::kXFirst>>;
 
 // The cycle in which each packet is delivered. `packets` are in order of creation.
-std::vector<int64_t> Deliveries(const Config& config, std::vector<Packet> packets) {
+std::vector<int64_t> DeliveriesBy(void (Network::*step)(), const Config& config, std::vector<Packet> packets) {
   XyRouting routing;
   Network network(config, routing);
   std::vector<int64_t> delivered(packets.size());
@@ -26,9 +26,15 @@ std::vector<int64_t> Deliveries(const Config& config, std::vector<Packet> packet
       packets[next].tag = next;
       network.Send(packets[next]);
     }
-    network.Step();
+    (network.*step)();
     for (const PacketId id : network.delivered()) delivered[network.fabric().packet(id).tag] = network.now();
   }
+  return delivered;
+}
+
+std::vector<int64_t> Deliveries(const Config& config, const std::vector<Packet>& packets) {
+  std::vector<int64_t> delivered = DeliveriesBy(&Network::Step, config, packets);
+  EXPECT_EQ(DeliveriesBy(&Network::StepLightly, config, packets), delivered);
   return delivered;
 }
 

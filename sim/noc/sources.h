@@ -35,6 +35,9 @@ class Sources {
   // Sends this cycle's flits, by appending them and their heads to the lists of the cycle in which they land.
   void Send(WorkList<Channel*>& flits, WorkList<Head>& heads);
 
+  // Whether a Send would change nothing.
+  bool idle() const { return starting_.empty() && sending_.empty() && drained_.empty(); }
+
   // The queues that the last Send left with nothing to do.
   std::span<Queue* const> drained() const { return drained_.items(); }
 

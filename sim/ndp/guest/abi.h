@@ -110,6 +110,7 @@ struct Task {
 };
 
 inline constexpr int kMostHostCores = 16;
+inline constexpr uint64_t kMostTasks = 1 << 20;  // Of one phase.
 
 // The simulator fills this in, but for the last part, and host core 0 keeps it up to date.
 struct Job {
