@@ -63,10 +63,10 @@ absl::StatusOr<Response> Resource(rpc::Connection& connection, const SpecPrinter
 }  // namespace
 
 HttpServer::Handler Dashboard(rpc::Connection& connection, Gate gate, SpecPrinter print_spec) {
-  const Response page{.type = "text/html; charset=utf-8",
-                      .body = PageStart("Simyard", /*live=*/true) + PageEnd(),
-                      .security_policy = SecurityPolicy(/*live=*/true)};
-  return [&connection, page, gate = std::move(gate),
+  Response page{.type = "text/html; charset=utf-8",
+                .body = PageStart("Simyard", /*live=*/true) + PageEnd(),
+                .security_policy = SecurityPolicy(/*live=*/true)};
+  return [&connection, page = std::move(page), gate = std::move(gate),
           print_spec = std::move(print_spec)](const HttpServer::Request& request) -> Response {
     std::string_view path = request.path;
     if (path == "/") return page;

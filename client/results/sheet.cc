@@ -86,7 +86,7 @@ absl::StatusOr<std::string> Columns::ParamNamed(std::string_view typed) const {
 }
 
 absl::StatusOr<std::string> Columns::MetricNamed(std::string_view typed) const {
-  const std::string name = Normal(typed);
+  std::string name = Normal(typed);
   if (std::ranges::contains(metrics, name + kRatioSuffix)) return name + kRatioSuffix;
   // Every point may lack a metric, as when all are saturated or still queued.
   if (std::ranges::contains(metrics, name) || IsKnownMetric(name)) return name;

@@ -16,6 +16,9 @@ export interface Dimension {
   cells: Int32Array;
 }
 
+/** The level of a row that lacks the key, as the host lacks units. */
+export const UNSET = "(unset)";
+
 const PREFIXES = { f: 1e-15, p: 1e-12, n: 1e-9, u: 1e-6, m: 1e-3, k: 1e3, M: 1e6, G: 1e9 };
 const BINARY_PREFIXES = { Ki: 2 ** 10, Mi: 2 ** 20, Gi: 2 ** 30, Ti: 2 ** 40 };
 const SIZES = new Map(Object.entries({ ...PREFIXES, ...BINARY_PREFIXES }));
@@ -49,7 +52,7 @@ export function dimensionOf(key: string, title: string, levels: Value[], cells: 
     labels: order.map((level) => labelOf(levels[level])),
     numbers: order.map((level) => amounts[level].amount / size),
     unit,
-    cells: cells.map((level) => rank[level]),
+    cells: cells.map((level) => rank[level] ?? -1),
   };
 }
 
@@ -91,15 +94,13 @@ export function independent(params: Dimension[]): Dimension[] {
   return kept;
 }
 
+/** Leaves out the rows of one level. If the other levels are plain numbers, the result is a scale. */
 export function withoutLevel(dimension: Dimension, label: string): Dimension {
   const gone = dimension.labels.indexOf(label);
   if (gone < 0) return dimension;
-  return {
-    ...dimension,
-    labels: dimension.labels.toSpliced(gone, 1),
-    numbers: dimension.numbers?.toSpliced(gone, 1),
-    cells: dimension.cells.map((level) => (level === gone ? -1 : level - Number(level > gone))),
-  };
+  const levels = dimension.labels.toSpliced(gone, 1).map((text) => (/^\d+$/.test(text) ? Number(text) : text));
+  const cells = dimension.cells.map((level) => (level === gone ? -1 : level - Number(level > gone)));
+  return dimensionOf(dimension.key, dimension.title, levels, cells);
 }
 
 /** Collects a key's values, which each block of rows numbers in its own way. */
@@ -118,7 +119,7 @@ export class Levels {
   }
 
   finish(key: string, otherKeys: string[]): Dimension {
-    for (let row = 0; row < this.#cells.length; ++row) if (this.#cells[row] < 0) this.set(row, "(unset)");
+    for (let row = 0; row < this.#cells.length; ++row) if (this.#cells[row] < 0) this.set(row, UNSET);
     return dimensionOf(key, keyTitle(key, otherKeys), [...this.#levels.keys()], this.#cells);
   }
 }

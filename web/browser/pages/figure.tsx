@@ -2,7 +2,7 @@ import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { parse, View } from "vega";
 import { expressionInterpreter } from "vega-interpreter";
 import { compile } from "vega-lite";
-import type { Choices, Control, Plot } from "../plots/theme.ts";
+import type { Choices, Control, Drawing, Plot } from "../plots/theme.ts";
 import { Problem, save } from "./loading.tsx";
 
 let queue: Promise<unknown> = Promise.resolve();
@@ -36,12 +36,18 @@ function Figure({ plot, name }: { plot: Plot; name: string }) {
   const [error, setError] = useState<Error>();
   const frame = useRef<HTMLDivElement>(null);
   const lastJson = useRef("");
+  // A plot that is waiting keeps its turn and takes the newest data, so that quick updates cannot starve the last ones.
+  const waiting = useRef<() => Drawing>(undefined);
 
   useEffect(() => {
-    let wanted = true;
+    const queued = waiting.current;
+    waiting.current = () => plot.draw(choices);
+    if (queued) return;
     inTurn(async () => {
-      if (!wanted) return;
-      const { spec, controls } = plot.draw(choices);
+      const draw = waiting.current;
+      waiting.current = undefined;
+      if (!draw || !frame.current) return;
+      const { spec, controls } = draw();
       const json = JSON.stringify(spec);
       if (json === lastJson.current) return setShown((old) => old && { ...old, controls });
       // The interpreter needs no eval, which the page's security policy forbids.
@@ -54,9 +60,6 @@ function Figure({ plot, name }: { plot: Plot; name: string }) {
       setShown({ view, json, controls });
       setError(undefined);
     }).catch(setError);
-    return () => {
-      wanted = false;
-    };
   }, [plot, choices]);
   const view = shown?.view;
   useEffect(() => () => view?.finalize(), [view]);

@@ -43,10 +43,11 @@ function Failures({ sweep, failures }: { sweep: number; failures: Failure[] }) {
   );
 }
 
-/** Not saturated and, if some have a force field or near-data units, one of those. */
+/** Not saturated and, if some have linked cubes, a force field or near-data units, one of those. */
 function mostTelling(experiment: Experiment, rows: number[]): number {
   const sound = rows.filter((row) => experiment.stateName(row) === "succeeded");
-  return sound.find((row) => /policy apf|system nmr\b/.test(experiment.settings(row))) ?? sound[0] ?? rows[0];
+  const having = (settings: RegExp) => sound.find((row) => settings.test(experiment.settings(row)));
+  return having(/cubes (?!1\b)\d/) ?? having(/policy apf|system nmr\b/) ?? sound[0] ?? rows[0];
 }
 
 /** The plots of one point's artifacts. `rows` are those to choose from. */

@@ -1,6 +1,6 @@
 // The metrics that add up to a whole.
 
-import type { Dimension } from "../data/dimensions.ts";
+import { type Dimension, UNSET, withoutLevel } from "../data/dimensions.ts";
 import type { Experiment } from "../data/experiments.ts";
 import { type Quantity, quantityOf, words } from "../data/names.ts";
 import { arrange } from "./layout.ts";
@@ -70,8 +70,9 @@ function withHostBar(dimensions: Dimension[]): Dimension[] {
   if (!system || !size) return dimensions;
   const isHost = (row: number) => system.labels[system.cells[row]] === "host";
   if (new Set(size.cells.filter((_, row) => isHost(row))).size !== 1) return dimensions;
-  const cells = size.cells.map((level, row) => (isHost(row) ? 0 : level + 1));
-  const joined = { key: size.key, title: size.title, labels: ["host", ...size.labels], cells };
+  const { labels, cells: levels } = withoutLevel(size, UNSET);
+  const cells = levels.map((level, row) => (isHost(row) ? 0 : level < 0 ? -1 : level + 1));
+  const joined = { key: size.key, title: size.title, labels: ["host", ...labels], cells };
   return [...dimensions.filter((one) => one !== system && one !== size), joined];
 }
 

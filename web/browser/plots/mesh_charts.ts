@@ -68,8 +68,8 @@ class Grid {
   }
 }
 
-const heat = (field: string, title: string) =>
-  ({ field, type: "quantitative", title: title.split("\n"), scale: { ...HEAT, zero: true } }) as const;
+const heat = (field: string, title: string, most: number) =>
+  ({ field, type: "quantitative", title: title.split("\n"), scale: { ...HEAT, domain: [0, most || 1] } }) as const;
 const turned = { angle: { field: "angle", type: "quantitative", scale: null }, tooltip: { field: "tip" } } as const;
 
 export function linkMap(links: Table, choices: Choices): Drawing {
@@ -100,14 +100,14 @@ export function linkMap(links: Table, choices: Choices): Drawing {
   );
   // A torus has links that leave the picture, and come back in on its other side.
   if (rows.some((row) => (port[row] === "west" && x[row] === 0) || (port[row] === "north" && y[row] === 0)))
-    grid.margin = 1;
+    grid.margin = 0.95;
   const nodes = new Map(drawn.map((link) => [`${link.x} ${link.y}`, { x: link.x, y: link.y }]));
   const layers = [
     grid.layer([...nodes.values()], { type: "square", color: "#555", opacity: 1, size: (grid.pitch / 6) ** 2 }),
     grid.layer(
       drawn.filter(({ angle }) => angle !== undefined),
       { type: "point", shape: LINK, filled: true, opacity: 1, size: grid.pitch ** 2 },
-      { ...turned, color: heat("use", "Link use (%)") },
+      { ...turned, color: heat("use", "Link use (%)", largest(drawn.map(({ use }) => use))) },
     ),
   ];
   return {
@@ -155,7 +155,7 @@ export function forceField(field: Table, choices: Choices, cores?: Table): Drawi
     grid.layer(
       drawn,
       { type: "square", opacity: 1, size: (grid.pitch + 0.5) ** 2 },
-      { color: heat("pull", "Strongest pull\n(free slots)"), tooltip: turned.tooltip },
+      { color: heat("pull", "Strongest pull\n(free slots)", strongest), tooltip: turned.tooltip },
     ),
     grid.layer(
       arrows,
@@ -189,7 +189,7 @@ export function sharedCoreMap(cores: Table, mesh = cores): Drawing {
     tip: `(${x[row]}, ${y[row]}): ${numberText(tasks[row])} tasks`,
   }));
   const span = Math.min(36, Math.max(grid.pitch / grid.block, 300 / Math.sqrt(values.length) / 2));
-  const color = { ...heat("use", "Use (%)"), scale: { ...HEAT, domain: [0, 100] } };
+  const color = heat("use", "Use (%)", 100);
   const layers = [
     grid.layer(values, { type: "circle", opacity: 1, size: span ** 2 }, { color, tooltip: turned.tooltip }),
   ];

@@ -30,7 +30,7 @@ function stretchOf(rows: Row[], first = 0): Stretch {
     first,
     states: base64(Uint8Array.from(rows, ({ state }) => state ?? State.succeeded)),
     params: names("params").map((name) => {
-      const levels = [...new Set(rows.map(({ params }) => params[name]))];
+      const levels = [...new Set(rows.flatMap(({ params }) => params[name] ?? []))];
       return { name, levels, cells: base64(Int16Array.from(rows, ({ params }) => levels.indexOf(params[name]))) };
     }),
     metrics: names("metrics").map((name) => ({
@@ -176,6 +176,19 @@ test("scaling counts the units of all cubes, against the smallest machine and ag
     [8, 4, 1],
   ]);
   for (const plot of plots) await svgOf(plot.draw(new Map()).spec);
+});
+
+test("a host that has no units is still the baseline, and a bar beside the sizes", () => {
+  const sizes = [8, 2, 4].map((units) => ({ "ndp.system": "nmr", "ndp.units": units }));
+  const rows = [...sizes, { "ndp.system": "host" }].map((params: Params) => {
+    const time = 80 / Number(params["ndp.units"] ?? 1);
+    return { params, metrics: { time_ns: time, map_ns: time, reduce_ns: 0 } };
+  });
+  const marks = (title: string) =>
+    dataOf(specOf(studyOf(rows), title)).flatMap(({ x, value }) => (value ? `${x}: ${value}` : []));
+  assert.deepEqual(marks("Speed-up over the host"), ["2: 2", "4: 4", "8: 8"]);
+  assert.deepEqual(marks("Scaling against the ideal"), ["2: 1", "4: 2", "8: 4"]);
+  assert.deepEqual(marks("Time by phase"), ["host: 80", "2: 40", "4: 20", "8: 10"]);
 });
 
 test("a stack is as high as its total, even if a part is unknown", () => {

@@ -1,6 +1,6 @@
 // Times as ratios: to the host alone, and to the smallest machine.
 
-import { type Dimension, Levels, withoutLevel } from "../data/dimensions.ts";
+import { type Dimension, Levels, UNSET, withoutLevel } from "../data/dimensions.ts";
 import { type Experiment, State } from "../data/experiments.ts";
 import { isGeometric } from "./axes.ts";
 import { drawMeasure } from "./metric_plot.ts";
@@ -22,7 +22,9 @@ function speedUps(experiment: Experiment, isBaseline: (row: number) => boolean, 
 /** What a machine is scaled by: units, cubes, their product if both vary, or PEs. */
 function sizeOf(experiment: Experiment): { size: Dimension; from: Dimension[] } | undefined {
   const keys = ["ndp.units", "ndp.cubes", "esca.pes"];
-  const counts = experiment.params.filter(({ key, numbers }) => keys.includes(key) && numbers && numbers.length > 1);
+  const counts = experiment.params
+    .map((param) => withoutLevel(param, UNSET))
+    .filter(({ key, numbers }) => keys.includes(key) && numbers && numbers.length > 1);
   const from = experiment.dimensions.filter(({ key }) => keys.includes(key));
   if (from.length === 0 || counts.length === 0) return undefined;
   if (counts.length === 1) return { size: counts[0], from };
@@ -30,7 +32,7 @@ function sizeOf(experiment: Experiment): { size: Dimension; from: Dimension[] } 
   for (const row of experiment.states.keys()) {
     product.set(
       row,
-      counts.reduce((all, { numbers, cells }) => all * (numbers?.[cells[row]] ?? 1), 1),
+      counts.reduce((all, { numbers, cells }) => all * (numbers?.[Math.max(0, cells[row])] ?? 1), 1),
     );
   }
   return { size: { ...product.finish(from[0].key, []), title: "Units in all cubes" }, from };
