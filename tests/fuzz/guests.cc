@@ -154,8 +154,8 @@ absl::Status SystemCalls(std::string_view input) {
   return Riscv(absl::StrCat(BytesOf(kLoop), input));
 }
 
-// A damaged kernel, on the units or the host. The first byte picks a built-in one and the system. Each three bytes
-// after it are a place in its file and the byte to put there.
+// A damaged kernel, on the units or the host. The first byte picks a built-in one and the system. Each four bytes
+// after it are a place in its file, in three, and the byte to put there.
 absl::Status Kernel(std::string_view input) {
   static const std::vector<std::string> kernels = [] {
     std::vector<std::string> files;
@@ -166,8 +166,8 @@ absl::Status Kernel(std::string_view input) {
   if (input.empty()) return BadInput("no kernel is picked");
   const auto byte = [&](size_t at) { return static_cast<uint8_t>(input[at]); };
   std::string file = kernels[byte(0) % kernels.size()];
-  for (size_t at = 1; at + 3 <= input.size(); at += 3)
-    file[(byte(at) << 8 | byte(at + 1)) % file.size()] = input[at + 2];
+  for (size_t at = 1; at + 4 <= input.size(); at += 4)
+    file[(byte(at) << 16 | byte(at + 1) << 8 | byte(at + 2)) % file.size()] = input[at + 3];
   constexpr const char* kSystems[] = {"NMR", "NMR_NO_ATOMICS", "NDC", "HOST"};
   return SimulateNdp(Resolved<NdpSpec>(absl::StrCat("system: ", kSystems[byte(0) % 4], R"(
       memory {capacity: 33554432} mapreduce {kernel: 'file' input {generate {size: 256}} max_cycles: 3000000})")),
