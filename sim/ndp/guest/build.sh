@@ -12,7 +12,7 @@ trap 'rm -r "$work"' EXIT
 cc() {
   "$clang" --target=riscv64-unknown-elf -march=rv64gc -mno-strict-align -O3 -ffreestanding -nostdlib \
     -fno-exceptions -fno-rtti -fno-threadsafe-statics -ffp-contract=off -ffunction-sections -fdata-sections -fvisibility=hidden \
-    -Wall -Wno-unused-command-line-argument -fuse-ld=lld -Wl,--gc-sections -I"$here" "$@"
+    -fno-math-errno -Wall -Wno-unused-command-line-argument -fuse-ld=lld -Wl,--gc-sections -I"$here" "$@"
 }
 
 # Links the kernel's sources with the framework's. The library is compiled apart, as calls to it appear late.
