@@ -206,7 +206,7 @@ std::optional<Scalar> GetScalar(const Slot& slot) {
 }
 
 std::string FormatScalar(const FieldDescriptor& field, const Scalar& value) {
-  const std::string plain = std::visit([](const auto& held) { return std::format("{}", held); }, value);
+  std::string plain = std::visit([](const auto& held) { return std::format("{}", held); }, value);
   const Unit unit = ParameterOf(field).unit();
   if (unit == NO_UNIT) return plain;
   // Another build may have stored a number that this one would refuse.

@@ -1,6 +1,7 @@
 #include "proto/quantity.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <vector>
 
@@ -102,6 +103,12 @@ absl::StatusOr<Decimal> TakeNumber(std::string_view& text) {
   return Decimal(negative ? -digits : digits, exponent - static_cast<int>(fraction.size()));
 }
 
+// However a number that passes is written out again, its exponent is within kExponentLimit.
+absl::StatusOr<Decimal> UnlessTiny(const Decimal& value, std::string_view text) {
+  if (value == Decimal() || std::abs(value.ToDouble()) >= 1e-100) return value;
+  return BadInput(Quoted(text), " is too small: expected 0, or at least 1e-100");
+}
+
 }  // namespace
 
 Decimal::Decimal(absl::int128 digits, int exponent) : digits_(digits), exponent_(digits == 0 ? 0 : exponent) {
@@ -160,7 +167,7 @@ absl::StatusOr<Decimal> ParseQuantity(std::string_view text, Unit unit) {
   std::string_view rest = absl::StripAsciiWhitespace(text);
   ASSIGN_OR_RETURN(const Decimal number, TakeNumber(rest));
   rest = absl::StripAsciiWhitespace(rest);
-  if (rest.empty() && (unit == NO_UNIT || unit == BYTES || number == Decimal())) return number;
+  if (rest.empty() && (unit == NO_UNIT || unit == BYTES || number == Decimal())) return UnlessTiny(number, text);
   if (unit == NO_UNIT) return BadInput("expected a plain number with no unit, not ", Quoted(text));
 
   // Letter case tells bits from bytes, and milli from mega.
@@ -169,7 +176,7 @@ absl::StatusOr<Decimal> ParseQuantity(std::string_view text, Unit unit) {
   for (const Multiple& multiple : kMultiples) {
     if (multiple.unit != unit) continue;
     if (any_case ? absl::EqualsIgnoreCase(rest, multiple.suffix) : rest == multiple.suffix) {
-      if (const auto value = number.Times(multiple.Size())) return *value;
+      if (const auto value = number.Times(multiple.Size())) return UnlessTiny(*value, text);
       return BadInput(Quoted(text), " has too many digits");
     }
     suffixes.emplace_back(multiple.suffix);

@@ -35,7 +35,7 @@ bool RunShell(std::vector<std::string> words) {
 absl::StatusOr<std::string> ChooseClang(const std::string& wanted, const std::string& folder) {
   std::vector<std::string> candidates = {wanted};
   if (wanted.empty()) {
-    if (const std::string own(ToolchainClang()); access(own.c_str(), X_OK) == 0) return own;
+    if (std::string own(ToolchainClang()); access(own.c_str(), X_OK) == 0) return own;
     candidates = {"clang"};
     for (int version = kNewestClang; version >= kOldestClang; --version)
       candidates.push_back(absl::StrCat("clang-", version));
