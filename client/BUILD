@@ -86,6 +86,7 @@ cc_library(
 cc_library(
     name = "client",
     srcs = [
+        "artifacts.cc",
         "backup.cc",
         "diagnosis.cc",
         "interrupt.cc",
@@ -96,6 +97,7 @@ cc_library(
         "sweeps.cc",
     ],
     hdrs = [
+        "artifacts.h",
         "backup.h",
         "diagnosis.h",
         "interrupt.h",
@@ -117,6 +119,7 @@ cc_library(
 cc_library(
     name = "main",
     srcs = [
+        "commands/argument_parser.cc",
         "commands/check.cc",
         "commands/command.h",
         "commands/completion.cc",
@@ -131,8 +134,7 @@ cc_library(
         "commands/sweeps.cc",
         "main.cc",
     ],
-    # Nothing here is hot, and the argument parser is slow to optimize.
-    copts = ["-O0"],
+    local_defines = ["CLI11_COMPILE"],
     visibility = ["//:__pkg__"],
     deps = [
         ":client",

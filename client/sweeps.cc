@@ -86,9 +86,12 @@ absl::StatusOr<Sweep> Follow(rpc::Connection& connection, Sweep sweep, const std
 
 absl::Status ForEachRow(rpc::Connection& connection, ListRowsRequest request, RowVisitor visit) {
   // The server reads the next page while this one is visited.
-  const auto fetch = [&] { return connection.Call<RowPage>(request); };
+  RowPage page;
+  RowPage coming;
+  const auto fetch = [&] { return connection.Invoke(request, coming, {}); };
   for (auto next = std::async(std::launch::deferred, fetch); next.valid();) {
-    ASSIGN_OR_RETURN(const RowPage page, next.get());
+    RETURN_IF_ERROR(next.get());
+    page.Swap(&coming);
     request.set_first_point(page.next_point());
     if (page.has_next_point()) next = std::async(std::launch::async, fetch);
     for (const Row& row : page.rows()) RETURN_IF_ERROR(visit(row));

@@ -41,6 +41,10 @@ class Connection {
     return reply;
   }
 
+  // The same, reusing the memory of an earlier reply.
+  virtual absl::Status Invoke(const google::protobuf::Message& request, google::protobuf::Message& reply,
+                              const std::stop_token& stop) = 0;
+
   struct LocalFile {
     std::string hash;
     Path path;
@@ -53,10 +57,6 @@ class Connection {
   virtual absl::Status Stream(const std::string& hash, ChunkSink sink) = 0;
   // Is not repeated, since a second backup would differ from the first.
   virtual absl::Status Backup(absl::FunctionRef<absl::Status(const FileChunk&)> receive) = 0;
-
- private:
-  virtual absl::Status Invoke(const google::protobuf::Message& request, google::protobuf::Message& reply,
-                              const std::stop_token& stop) = 0;
 };
 
 }  // namespace simyard::rpc

@@ -120,7 +120,11 @@ class LabTest : public testing::Test {
     return Handle(*lab, caller, request);
   }
   Sweep Now(const Sweep& sweep) { return About<GetSweepRequest>(sweep).value(); }
-  Row RowOf(const Sweep& sweep, int point) { return About<ListRowsRequest>(sweep)->rows(point); }
+  Row RowOf(const Sweep& sweep, int point) {
+    Row received;
+    EXPECT_TRUE(received.ParseFromString(About<ListRowsRequest>(sweep)->rows(point).SerializeAsString()));
+    return received;
+  }
 
   void SetQuota(const Caller& user, int running, int pending) {
     SetQuotaRequest request;

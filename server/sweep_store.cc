@@ -197,15 +197,15 @@ RowPage SweepStore::Rows(const ListRowsRequest& request, std::vector<int64_t>& j
     row.set_point(query.Integer(0));
     row.set_state(state);
     row.set_cached(query.Integer(2) != 0);
-    const auto parse = [&](int column, google::protobuf::Message& message) {
-      const std::string_view stored = query.Bytes(column);
-      if (!message.ParseFromString(stored)) throw SQLite::Exception("a stored row is damaged");
-      bytes += stored.size() + 16;
-    };
-    parse(3, *row.mutable_label());
-    if (!query.IsNull(5)) parse(5, *row.mutable_outcome());
-    if (!query.IsNull(6)) parse(6, *row.mutable_artifacts());
-    if (!query.IsNull(8)) parse(8, *row.mutable_task());
+    // What is stored is already a message's bytes. Sending them as they are saves parsing and writing each metric.
+    for (const auto& [column, field] :
+         {std::pair(3, Row::kLabelFieldNumber), {5, Row::kOutcomeFieldNumber}, {8, Row::kTaskFieldNumber}}) {
+      if (!query.IsNull(column)) row.mutable_unknown_fields()->AddLengthDelimited(field, query.Bytes(column));
+      bytes += query.Bytes(column).size() + 16;
+    }
+    if (!query.IsNull(6) && !row.mutable_artifacts()->ParseFromString(query.Bytes(6)))
+      throw SQLite::Exception("a stored row is damaged");
+    bytes += query.Bytes(6).size();
   }
   return page;
 }

@@ -34,7 +34,8 @@ class SweepStore {
   std::vector<int64_t> Newest(const std::string& owner, int limit);
   std::vector<int64_t> Unfinished();
   int64_t PendingPoints(const std::string& owner);
-  // A pending point's state is left as QUEUED, and `jobs` gets each row's job.
+  // A pending point's state is left as QUEUED, and `jobs` gets each row's job. Labels, outcomes and tasks can be read
+  // only after the page has been serialized.
   RowPage Rows(const ListRowsRequest& request, std::vector<int64_t>& jobs);
 
   // Gives the result to the audience's points that wait for its job. Returns whether there were any, and adds the

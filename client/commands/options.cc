@@ -1,37 +1,15 @@
 #include "client/commands/options.h"
 
-#include <fcntl.h>
-
 #include "absl/strings/numbers.h"
 #include "base/host.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "client/artifacts.h"
 #include "client/sweeps.h"
 #include "client/table.h"
 #include "proto/quantity.h"
-#include "rpc/protocol.h"
 
 namespace simyard::client {
-namespace {
-
-absl::Status WriteArtifacts(rpc::Connection& connection, int64_t sweep, const Path& directory) {
-  ListRowsRequest request;
-  request.set_sweep(sweep);
-  request.set_with_artifacts(true);
-  return ForEachRow(connection, request, [&](const Row& row) {
-    const Path folder = directory / absl::StrCat(row.point());
-    for (const Artifact& artifact : row.artifacts().files()) {
-      if (!rpc::IsArtifactName(artifact.name()))
-        return absl::DataLossError("the server sent an artifact with a bad name");
-      RETURN_IF_ERROR(MakeDirectories(folder, 0777));
-      ASSIGN_OR_RETURN(const File file, File::Open(folder / artifact.name(), O_WRONLY | O_CREAT | O_TRUNC, 0666));
-      RETURN_IF_ERROR(FetchArtifact(connection, artifact, file));
-    }
-    return absl::OkStatus();
-  });
-}
-
-}  // namespace
 
 void DeclareTarget(CLI::App& app, Target& target) {
   CLI::Option* directory =
@@ -145,7 +123,15 @@ absl::Status Output::Write(rpc::Connection& connection, int64_t sweep) const {
   }));
   std::fflush(stdout);
   if (empty) Say("No row is left to show.");
-  return artifact_directory.empty() ? absl::OkStatus() : WriteArtifacts(connection, sweep, artifact_directory);
+  if (artifact_directory.empty()) return absl::OkStatus();
+  if (!view.of_points || (analysis.where.empty() && analysis.pareto.empty()))
+    return WriteArtifacts(connection, sweep, [](int64_t) { return true; }, artifact_directory);
+  std::set<int64_t> shown;
+  RETURN_IF_ERROR(view.sheet.ForEach([&](const Row& row) {
+    shown.insert(row.point());
+    return absl::OkStatus();
+  }));
+  return WriteArtifacts(connection, sweep, [&](int64_t point) { return shown.contains(point); }, artifact_directory);
 }
 
 }  // namespace simyard::client
