@@ -8,6 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
+#include "base/text.h"
 #include "client/escape.h"
 #include "client/results/row.h"
 
@@ -20,7 +21,9 @@ constexpr int kFewestDigits = 6;
 std::string Word(std::string_view text) {
   const bool plain =
       std::ranges::all_of(text, [](char c) { return absl::ascii_isalnum(c) || std::string_view("_.+-/").contains(c); });
-  return plain && !text.empty() ? std::string(text) : JsonText(text);
+  if (plain && !text.empty()) return std::string(text);
+  const bool readable = Printable(ValidUtf8(text)) == text && text.find_first_of("\"\\") == std::string_view::npos;
+  return readable ? absl::StrCat("\"", text, "\"") : JsonText(text);
 }
 
 std::pair<std::string_view, std::string_view> NameAndValue(std::string_view line) {
