@@ -1,0 +1,63 @@
+# Every mode of every engine, at a small size. All metrics must stay exactly as in suite.baseline.
+name: traffic
+noc:
+  traffic: {warmup_cycles: 500, measure_cycles: 2000}
+sweep:
+  include:
+    - {noc.traffic.load: 0.3}
+    - {noc.traffic.load: 0.6}
+    - {noc.traffic.load: 0.3, noc.mesh.topology: torus}
+    - {noc.traffic.load: 0.15, noc.traffic.pattern: transpose, noc.router.routing: odd_even}
+---
+name: packet-trace
+noc:
+  mesh: {width: 4, height: 4}
+  trace: {file: ../../examples/noc/request-reply.csv}
+---
+name: tasks
+noc:
+  tasks:
+    placement: {rule: grid}
+    regions: [{weight: 4}]
+    load: 0.4
+sweep:
+  matrix:
+    noc.tasks.policy: [apf, apf_max, nearest, position_weighted]
+---
+name: memory-trace
+ndp:
+  memory_trace: {file: ../../examples/ndp/short.trace}
+sweep:
+  matrix:
+    ndp.vault.page_policy: [closed, open]
+---
+name: mapreduce
+ndp:
+  mapreduce:
+    input: {generate: {size: 128KiB}}
+sweep:
+  include:
+    - {ndp.mapreduce.workload: word_count, ndp.system: host}
+    - {ndp.mapreduce.workload: word_count, ndp.system: nmr}
+    - {ndp.mapreduce.workload: inverted_index, ndp.system: ndc}
+    - {ndp.mapreduce.workload: adj_list, ndp.system: nmr_no_atomics}
+    - {ndp.mapreduce.workload: page_rank, ndp.system: nmr}
+    - {ndp.mapreduce.workload: sort, ndp.system: host, ndp.preset: a15}
+---
+name: fft
+esca: {}
+sweep:
+  include:
+    - {esca.preset: prototype_16, esca.fft.precision: fixed16, esca.fft.points: 256}
+    - {esca.preset: prototype_16, esca.fft.precision: single, esca.fft.points: 65536}
+    - {esca.preset: cell_match_16, esca.fft.precision: single, esca.fft.points: 4096}
+    - {esca.preset: gpu_match_256, esca.fft.precision: double, esca.fft.points: 16384}
+---
+name: fir
+esca:
+  program:
+    source: ../../examples/esca/fir.s
+    symbols: [{name: SAMPLES, value: 256}]
+    inputs:
+      - {file: ../../examples/esca/fir-taps.csv, at: h}
+      - {file: ../../examples/esca/fir-signal.csv, at: x}
