@@ -112,7 +112,8 @@ Finished Process::Wait() {
           .err = isatty(err_.descriptor()) != 0 ? "" : ErrorSoFar(),
           .seconds = absl::ToDoubleSeconds(absl::Now() - start_),
           .cpu_seconds = absl::ToDoubleSeconds(absl::DurationFromTimeval(usage.ru_utime) +
-                                               absl::DurationFromTimeval(usage.ru_stime))};
+                                               absl::DurationFromTimeval(usage.ru_stime)),
+          .peak_bytes = usage.ru_maxrss * 1024};
 }
 
 std::vector<pid_t> Process::Children() const {

@@ -44,6 +44,7 @@ struct Finished {
   std::string err;
   double seconds = 0;
   double cpu_seconds = 0;  // With its children's.
+  int64_t peak_bytes = 0;  // Of the largest of them.
 
   // Standard output as JSON lines.
   std::vector<nlohmann::json> Rows() const;
