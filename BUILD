@@ -15,9 +15,5 @@ cc_binary(
 filegroup(
     name = "examples",
     srcs = glob(["examples/**"]),
-    visibility = [
-        "//package:__pkg__",
-        "//tests:__subpackages__",
-        "//web:__pkg__",
-    ],
+    visibility = ["//visibility:public"],
 )

@@ -29,7 +29,6 @@ genrule(
         "//:simyard",
         "//deploy",
         "//docs:manual",
-        "//examples/esca",
         "//web:licences",
     ] + glob(["completions/*"]),
     outs = ["simyard.tar.gz"],

@@ -18,10 +18,7 @@ cc_library(
 cc_test(
     name = "run_test",
     srcs = ["run_test.cc"],
-    data = [
-        "//:examples",
-        "//docs:reference.md",
-    ],
+    data = ["//docs:reference.md"],
     tags = ["end_to_end"],
     deps = [
         ":harness",

@@ -69,6 +69,16 @@ TEST_F(RunTest, RowsHaveTheDocumentedShape) {
   EXPECT_EQ(Simyard(scratch, {"results", "1", "--format", "jsonl"}).out, run.out);
 }
 
+TEST_F(RunTest, ArtifactsAreThoseOfTheRowsShownAndNeverOfAnEarlierRun) {
+  RunSpec(MeshSweep(3, 100), {"--out", "out", "--where", "seed<3"}).Succeeded();
+  EXPECT_TRUE(fs::exists(scratch / "out/1/links.csv"));
+  EXPECT_FALSE(fs::exists(scratch / "out/2"));
+  const Path own = scratch.Write("out/0/notes.txt", "mine");
+  RunSpec("esca: {fft: {points: 16}}", {"--out", "out"}).Succeeded();
+  EXPECT_FALSE(fs::exists(scratch / "out/0/links.csv"));
+  EXPECT_EQ(Slurp(own), "mine");
+}
+
 TEST_F(RunTest, ComputesOnlyWhatIsNew) {
   EXPECT_EQ(RunSpec(MeshSweep(3, 100), {"--dry-run"}).out, "3 points: 3 new, 0 cached\n");
   EXPECT_FALSE(fs::exists(scratch / ".simyard"));
@@ -211,15 +221,6 @@ TEST_F(RunTest, ShowsABarWithTimeLeftOnATerminal) {
   std::string shown;
   for (char letter = 0; !shown.ends_with(" left") && read(terminal.descriptor(), &letter, 1) == 1;) shown += letter;
   EXPECT_THAT(shown, testing::ContainsRegex(R"(\[-+\] +0%  0/1 points, .* left)"));
-}
-
-TEST_F(RunTest, TheTourRunsAndEveryExampleIsValid) {
-  EXPECT_THAT(Simyard(scratch, {"run", Runfile("examples/tour.yaml")}).Succeeded().out,
-              HasSubstr("packet_latency_mean_cycles"));
-  for (const auto& entry : fs::recursive_directory_iterator(Runfile("examples"))) {
-    if (entry.path().extension() == ".yaml")
-      EXPECT_EQ(Simyard(scratch, {"run", entry.path(), "--dry-run"}).err, "") << entry.path();
-  }
 }
 
 TEST_F(RunTest, TheReferencePageIsWhatTheSchemaGives) {

@@ -87,7 +87,6 @@ npm_command(
     data = ALL + [
         "//:examples",
         "//:simyard",
-        "//examples/esca",
     ],
     env_inherit = ["PATH"],
     rule = "test",

@@ -143,8 +143,8 @@ cc_test(
         "stacked_memory_test.cc",
     ],
     data = [
+        "//:examples",
         "//docs:esca-isa.md",
-        "//examples/esca",
     ],
     deps = [
         ":debugger",

@@ -16,8 +16,8 @@ sh_test(
     srcs = ["commands_test.sh"],
     args = ["$(rootpath //:simyard)"],
     data = [
+        "//:examples",
         "//:simyard",
-        "//examples/esca",
     ],
     tags = ["end_to_end"],
 )

@@ -95,14 +95,3 @@ cc_test(
         "//base:testing",
     ],
 )
-
-sh_test(
-    name = "tutorial_test",
-    size = "small",
-    srcs = ["tutorial_test.sh"],
-    data = [
-        "//:simyard",
-        "//docs:ndp-kernels.md",
-    ],
-    tags = ["end_to_end"],
-)

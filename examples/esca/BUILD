@@ -1,8 +1,0 @@
-filegroup(
-    name = "esca",
-    srcs = glob(
-        ["*"],
-        exclude = ["BUILD"],
-    ),
-    visibility = ["//visibility:public"],
-)
