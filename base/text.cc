@@ -33,9 +33,15 @@ std::string Printable(std::string_view text, bool keep_lines) {
   for (size_t i = 0; i < text.size(); ++i) {
     // U+0080 to U+009F are controls too.
     const bool wide_control = text[i] == '\xc2' && i + 1 < text.size() && (text[i + 1] & 0xe0) == 0x80;
-    const bool control = wide_control || (absl::ascii_iscntrl(text[i]) && !(keep_lines && text[i] == '\n'));
+    // U+202A to U+202E and U+2066 to U+2069 reverse the text that follows.
+    const std::string_view next = text.substr(i, 3);
+    const bool reverses =
+        text[i] == '\xe2' &&
+        ((next >= "\xe2\x80\xaa" && next <= "\xe2\x80\xae") || (next >= "\xe2\x81\xa6" && next <= "\xe2\x81\xa9")) &&
+        next.size() == 3;
+    const bool control = wide_control || reverses || (absl::ascii_iscntrl(text[i]) && !(keep_lines && text[i] == '\n'));
     printable += control ? '?' : text[i];
-    i += wide_control;
+    i += reverses ? 2 : wide_control;
   }
   return printable;
 }

@@ -6,8 +6,21 @@
 #include "base/status.h"
 
 namespace simyard::client {
+namespace {
+
+// A store's own name is the one slip of the shell's completion that nothing could undo.
+absl::Status RefuseStore(const Path& path) {
+  std::error_code absent;
+  if (!path.filename().string().starts_with("simyard.db") ||
+      !std::filesystem::exists(path.parent_path() / "private/lock", absent))
+    return absl::OkStatus();
+  return BadInput(path.string(), ": this is a store's database; choose another name");
+}
+
+}  // namespace
 
 absl::Status WriteOutputFile(const Path& path, std::string_view text) {
+  RETURN_IF_ERROR(RefuseStore(path));
   if (path.has_parent_path()) RETURN_IF_ERROR(MakeDirectories(path.parent_path(), 0777));
   ASSIGN_OR_RETURN(const File file, File::Open(path, O_WRONLY | O_CREAT | O_TRUNC, 0666));
   return file.Write(text);
@@ -17,6 +30,7 @@ absl::Status ReplaceFile(const Path& path, absl::FunctionRef<absl::Status(const 
   std::error_code error;
   const Path target = std::filesystem::weakly_canonical(std::filesystem::absolute(path), error);
   if (error) return BadInput(path.string(), ": ", error.message());
+  RETURN_IF_ERROR(RefuseStore(target));
   RETURN_IF_ERROR(MakeDirectories(target.parent_path(), 0777));
   struct stat old{};
   const bool exists = stat(target.c_str(), &old) == 0;

@@ -48,7 +48,7 @@ TEST_F(CheckTest, PassesOnlyAfterAnAcceptAndMatchesPointsByTheirValues) {
 TEST_F(CheckTest, UnnamedDocumentsOfOneEngineAreToldApartByTheirKeys) {
   const std::string other = "esca: {fft: {points: 128}}\n";
   Check(absl::StrCat(kFft, "---\n", other), {"--accept"}).Succeeded();
-  EXPECT_EQ(Check(absl::StrCat(other, "---\n", kFft)).status, 0);
+  EXPECT_EQ(Check(absl::StrCat("ESCA.fft.points: 0x80\n---\n", kFft)).status, 0);
   EXPECT_THAT(Check(absl::StrCat(kFft, "---\n", kFft)).err, HasSubstr("give each a name of its own"));
 }
 
@@ -89,6 +89,8 @@ TEST_F(CheckTest, TolerancesAndDirectionsHoldWhereTheSuiteAsks) {
   EXPECT_EQ(status("{tolerance: 5}", 3), 0);
   EXPECT_EQ(status("{tolerance: 2}", 1), 1);
   EXPECT_THAT(Check(absl::StrCat(kMesh, "check: {acepted_load: exact}")).err, HasSubstr("did you mean accepted_load?"));
+  EXPECT_THAT(Check(absl::StrCat(kMesh, "check: {tasks_issued: exact}")).err,
+              HasSubstr("no point of 'noc' has the metric"));
   EXPECT_THAT(Check(absl::StrCat(kMesh, "check: {others: ignore}")).err, HasSubstr("could never fail"));
 }
 
@@ -174,6 +176,7 @@ TEST(Export, HoldsExactFiguresAndSpecsThatRunAgain) {
               "1 point: 0 new, 1 cached\n");
   }
   EXPECT_THAT(Simyard(scratch, {"export", "1", "-o", ".simyard/simyard.db"}).err, HasSubstr("is not an export"));
+  EXPECT_THAT(Simyard(scratch, {"report", "1", "-o", ".simyard/simyard.db"}).err, HasSubstr("a store's database"));
 }
 
 }  // namespace

@@ -88,14 +88,18 @@ struct CheckCommand {
   }
 
   absl::Status Run() {
-    for (const std::string& report : {junit_file, markdown_file}) {
-      for (const std::string& input : {baseline_file, spec.file}) {
-        if (std::error_code absent; report == input || std::filesystem::equivalent(report, input, absent))
-          return BadInput(report, ": a report cannot take the place of the spec or the baseline");
-      }
+    std::set<Path> files;
+    for (const std::string& file : {spec.file, baseline_file, junit_file, markdown_file}) {
+      std::error_code unreadable;
+      const Path whole = std::filesystem::weakly_canonical(std::filesystem::absolute(file, unreadable), unreadable);
+      if (!file.empty() && !unreadable && !files.insert(whole).second)
+        return BadInput(file, ": the spec, the baseline and each report need a file of their own");
     }
     const absl::StatusOr<Judgement> judgement = Check();
-    if (judgement.ok()) Print(absl::StrCat(MovesText(*judgement, Markup::kPlain), CountsText(*judgement), "\n"));
+    const bool is_first =
+        judgement.ok() && accept && judgement->Count(Judgement::Verdict::kNew) == std::ssize(judgement->points);
+    if (judgement.ok())
+      Print(absl::StrCat(is_first ? "" : MovesText(*judgement, Markup::kPlain), CountsText(*judgement), "\n"));
     std::fflush(stdout);
     const std::string suite = Path(spec.file).stem();
     if (!junit_file.empty()) RETURN_IF_ERROR(WriteOutputFile(junit_file, JunitReport(suite, judgement, accept)));

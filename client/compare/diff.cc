@@ -108,10 +108,12 @@ absl::StatusOr<DiffCounts> WriteDiff(const Sheet& before, const Sheet& after, co
   for (const std::string& typed : metrics) {
     ASSIGN_OR_RETURN(compared.emplace_back(), At("--metrics", second.MetricNamed(typed)));
   }
-  const bool one_document = first.words["name"].size() == 1 && second.words["name"].size() == 1;
   const bool one_point = first.rows == 1 && second.rows == 1;
   const auto match_of = [&](const Row& row) {
-    return one_point ? "" : PointText(one_document ? "" : row.label().name(), row);
+    const std::string& name = row.label().name();
+    const std::string& build = row.task().fingerprint();
+    const bool shared = first.words["name"].contains(name) && second.words["name"].contains(name);
+    return one_point ? "" : PointText(shared ? name : build.substr(0, build.find('-')), row);
   };
 
   // Documents may share a name, and then their points are paired in order.

@@ -16,8 +16,9 @@ struct DiffCounts {
   int64_t only_after = 0;
 };
 
-// Matches points by their swept values, and by their documents' names if a side has several. Two single points match
-// whatever their values. The rows must have their tasks. `metrics`, as typed, narrow the comparison.
+// Matches points by their swept values, and by their document's name or, if only one side has that, its engine. Two
+// single points match whatever their values. The rows must have their tasks. `metrics`, as typed, narrow the
+// comparison.
 absl::StatusOr<DiffCounts> WriteDiff(const Sheet& before, const Sheet& after, const Names& metrics, Format format,
                                      TextSink out);
 

@@ -10,8 +10,8 @@
 
 namespace simyard::client {
 
-// The document's name, then the swept keys in alphabetical order: "curve noc.traffic.load=0.1 seed=2". One line of
-// ASCII.
+// The document's name, then the swept keys in alphabetical order: "curve noc.traffic.load=0.1 seed=2". On one printable
+// line.
 std::string PointText(std::string_view document, const Row& row);
 
 // Lines of "  NAME VALUE", each name once.

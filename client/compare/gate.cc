@@ -43,10 +43,12 @@ absl::StatusOr<Judgement> Judge(const Plan& plan, const RowSource& rows, Baselin
   Judgement judgement;
   auto document = plan.documents.begin();
   int64_t seen = 0;
+  std::set<std::string> unmet = document->rules.NamedMetrics();
   RETURN_IF_ERROR(rows([&](const Row& row) {
     if (seen++ == document->points) {
       seen = 1;
       if (++document == plan.documents.end()) return absl::DataLossError("the sweep has more points than its spec");
+      unmet = document->rules.NamedMetrics();
     }
     Judgement::Point& point = judgement.points.emplace_back();
     point.text = PointText(document->identity, row);
@@ -54,6 +56,7 @@ absl::StatusOr<Judgement> Judge(const Plan& plan, const RowSource& rows, Baselin
     const auto [now, added] = judgement.accepted.try_emplace(point.text);
     if (!added) return BadInput("two documents have the point ", point.text, "; give each a name of its own");
     for (const NamedValue& metric : row.outcome().metrics()) {
+      unmet.erase(metric.name());
       if (!document->rules.For(metric.name()).ignored) AddFact(metric, now->second);
     }
     const auto before = baseline.extract(point.text);
@@ -66,6 +69,13 @@ absl::StatusOr<Judgement> Judge(const Plan& plan, const RowSource& rows, Baselin
       AddMoves(before.mapped(), now->second, document->rules, point);
     } else {
       point.verdict = Verdict::kNew;
+    }
+    // The check fails anyway if a point has failed, or has lost a metric.
+    if (point.verdict == Verdict::kFailed) unmet.clear();
+    for (const Judgement::Move& move : point.moves) unmet.erase(move.change.name);
+    if (seen == document->points && !unmet.empty()) {
+      return BadInput("check: no point of ", Quoted(document->identity), " has the metric ", *unmet.begin(),
+                      ", so its rule could never fail");
     }
     return absl::OkStatus();
   }));

@@ -52,7 +52,6 @@ std::string CountsText(const Judgement& judgement) {
 }
 
 std::string MovesText(const Judgement& judgement, Markup markup) {
-  if (judgement.Count(Verdict::kNew) == std::ssize(judgement.points)) return "";
   std::vector<const Judgement::Point*> moved;
   for (const Judgement::Point& point : judgement.points) {
     if (point.verdict != Verdict::kSame) moved.push_back(&point);

@@ -18,7 +18,7 @@ absl::StatusOr<Sheet> Where(Sheet sheet, Names& texts, bool all) {
   std::vector<Condition> conditions;
   for (const std::string& text : std::exchange(texts, {})) {
     const absl::StatusOr<Field> field = columns.FieldNamed(Condition::NameIn(text));
-    if (!all && (!field.ok() || field->kind == Field::Kind::kMetric)) {
+    if (!all && (!field.ok() || field->kind == Field::Kind::kMetric || field->name == "cpu_seconds")) {
       texts.push_back(text);
       continue;
     }

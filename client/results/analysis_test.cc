@@ -68,6 +68,7 @@ TEST(Where, ComparesNumbersQuantitiesWordsAndFlags) {
   EXPECT_THAT(Points(kCaches, {.where = {"size=1024KiB,512B"}}), ElementsAre(0, 2));
   EXPECT_THAT(Points(kCaches, {.where = {"time_ns!=4"}}), ElementsAre(0));
   EXPECT_THAT(Points(kCaches, {.where = {"saturated=no"}}), ElementsAre(0, 2));
+  EXPECT_THAT(Points(kCaches, {.where = {"saturated!=1"}}), ElementsAre(0, 2));
   EXPECT_THAT(Points(kCaches, {.where = {"state=failed"}}), ElementsAre(3));
 }
 
@@ -75,7 +76,12 @@ TEST(Analysis, WhatWouldGiveASilentlyWrongTableIsRefused) {
   const auto error = [](const Analysis& analysis) { return Written(kCaches, analysis, Format::kCsv); };
   EXPECT_ERROR(error({.where = {"policy=lur"}}), "did you mean lru?");
   EXPECT_ERROR(error({.where = {"tme_ns<3"}}), "did you mean time_ns?");
-  EXPECT_ERROR(error({.where = {"time_ns<0,5"}}), "expected a number");
+  EXPECT_ERROR(error({.where = {"time_ns<0,5"}}), "has a comma");
+  EXPECT_ERROR(error({.where = {"time_ns<5ns"}}), "with no unit");
+  EXPECT_ERROR(error({.where = {"size<5ns"}}), "the wrong unit");
+  EXPECT_ERROR(error({.sort = {"gflops"}}), "neither a swept key nor a metric");
+  EXPECT_ERROR(error({.pareto = {"policy:min"}}), "no point has a number");
+  EXPECT_ERROR(error({.geomean = "size", .sort = {"cpu_seconds"}}), "merged");
   EXPECT_ERROR(error({.where = {"time_ns=>3"}}), "expected a name, one of");
   EXPECT_ERROR(error({.average = true}), "--average: 'seed' is not swept");
   EXPECT_ERROR(error({.pareto = {"time_ns"}}), "expected time_ns:min or time_ns:max");
@@ -170,6 +176,12 @@ TEST(Baselines, AreFoundBeforeRowsAreDropped) {
   EXPECT_EQ(rows[0]["metrics"]["speedup"], 2);
   EXPECT_EQ(rows[1]["metrics"]["speedup"], 8);
   EXPECT_NEAR(Analysed(kSystems, {.speedup = {"system=host"}, .geomean = "w"})[0]["metrics"]["speedup"], 4, 1e-12);
+}
+
+TEST(Geomean, SaysWhenRowsAreOfDifferentSets) {
+  const json rows = Analysed({"w=a s=1 : t=2", "w=b s=1 : t=8", "w=a s=2 : t=1"}, {.geomean = "w"});
+  EXPECT_FALSE(rows[0].contains("note"));
+  EXPECT_EQ(rows[1]["note"], "covers 1 of 2 values of w");
 }
 
 TEST(Baselines, ARatioToZeroOrToNothingIsLeftOut) {

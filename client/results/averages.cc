@@ -6,8 +6,8 @@
 #include <ranges>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "base/status.h"
-#include "base/text.h"
 #include "client/results/groups.h"
 
 namespace simyard::client {
@@ -83,8 +83,11 @@ absl::StatusOr<Sheet> Merged(const Sheet& sheet, const std::string& key,
   absl::flat_hash_map<std::string_view, size_t> places;
   for (const std::string& name : columns.metrics) places.emplace(name, places.size());
   Groups<Tally<Sum>> groups(key);
+  std::map<int, absl::flat_hash_set<std::string>> values;  // Of the key, in each document.
   RETURN_IF_ERROR(sheet.ForEach([&](const Row& row) {
     groups.Of(row).Add(row, places);
+    if (const NamedValue* value = Find(row.label().params(), key))
+      values[row.label().document()].insert(ExactText(*value));
     return absl::OkStatus();
   }));
 
@@ -105,8 +108,11 @@ absl::StatusOr<Sheet> Merged(const Sheet& sheet, const std::string& key,
       metrics.Add(Integer("failed_seeds", tally.failed));
       for (const auto& [name, raised] : tally.flags) metrics.Add(Integer(name + "_seeds", raised));
     }
+    const std::string members = key == "seed" ? " seeds" : " values of " + ShortKey(key, columns.params);
     for (const auto& [caveat, count] : tally.caveats)
-      AddNote(row, absl::StrCat(caveat, " in ", count, " of ", Counted(tally.members, key.substr(key.rfind('.') + 1))));
+      AddNote(row, absl::StrCat(caveat, " in ", count, " of ", tally.members, members));
+    if (const int64_t all = std::ssize(values[row.label().document()]); key != "seed" && tally.members < all)
+      AddNote(row, absl::StrCat("covers ", tally.members, " of ", all, members));
   });
 }
 

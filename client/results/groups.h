@@ -19,7 +19,10 @@ class Groups {
     if (added) {
       Row& merged = groups_.emplace_back().row;
       merged.set_state(row.state());
-      if (keys_[0] != "name") merged.mutable_label()->set_name(row.label().name());
+      if (keys_[0] != "name") {
+        merged.mutable_label()->set_name(row.label().name());
+        merged.mutable_label()->set_document(row.label().document());
+      }
       for (const NamedValue& param : row.label().params()) {
         if (param.name() != keys_[0]) *merged.mutable_label()->add_params() = param;
       }

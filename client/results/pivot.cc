@@ -1,6 +1,7 @@
 #include "client/results/pivot.h"
 
 #include "base/status.h"
+#include "base/text.h"
 #include "client/results/groups.h"
 
 namespace simyard::client {
@@ -16,8 +17,9 @@ absl::StatusOr<Sheet> Pivoted(const Sheet& sheet, const std::string& key, const 
   Groups<Row> groups(key);
   RETURN_IF_ERROR(sheet.ForEach([&](const Row& row) {
     const std::optional<NamedValue> across = field.Of(row);
-    if (!across) return absl::OkStatus();
-    const std::string value = ExactText(*across);
+    const auto has = [&](const std::string& name) { return Find(row.outcome().metrics(), name) != nullptr; };
+    if (!across && std::ranges::none_of(metrics, has)) return absl::OkStatus();
+    const std::string value = across ? ExactText(*across) : "not swept";
     if (!std::ranges::contains(values, value)) values.push_back(value);
     if (values.size() * metrics.size() > kMostColumns)
       return BadInput(key, " has so many values that it would pass the limit of ", kMostColumns, " columns");
@@ -26,8 +28,10 @@ absl::StatusOr<Sheet> Pivoted(const Sheet& sheet, const std::string& key, const 
     for (const std::string& name : metrics) {
       for (const char* suffix : {"", kIntervalSuffix}) {
         const NamedValue* const cell = Find(row.outcome().metrics(), name + suffix);
-        if (cell != nullptr)
-          (*wide.mutable_outcome()->add_metrics() = *cell).set_name(absl::StrCat(name, "[", value, "]", suffix));
+        const std::string column = absl::StrCat(name, "[", value, "]", suffix);
+        if (Find(wide.outcome().metrics(), column) != nullptr)
+          return BadInput("two documents are named ", Quoted(value), "; give each a name of its own");
+        if (cell != nullptr) (*wide.mutable_outcome()->add_metrics() = *cell).set_name(column);
       }
     }
     return absl::OkStatus();

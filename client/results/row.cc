@@ -79,12 +79,17 @@ std::optional<long double> NumberOf(const NamedValue& value) {
   if (value.has_real()) return value.real();
   if (value.has_integer()) return value.integer();
   if (value.has_large_integer()) return value.large_integer();
-  if (value.text().find_first_of("+-.0123456789") != 0) return std::nullopt;
+  const std::optional<Unit> unit = UnitOf(value.text());
+  if (!unit) return std::nullopt;
+  const Decimal number = *ParseQuantity(value.text(), *unit);
+  const std::optional<absl::int128> whole = number.ToInteger();
+  return whole ? static_cast<long double>(*whole) : number.ToDouble();
+}
+
+std::optional<Unit> UnitOf(std::string_view text) {
+  if (text.find_first_of("+-.0123456789") != 0) return std::nullopt;
   for (int unit = Unit_MIN; unit <= Unit_MAX; ++unit) {
-    const auto number = ParseQuantity(value.text(), Unit_IsValid(unit) ? static_cast<Unit>(unit) : NO_UNIT);
-    if (!number.ok()) continue;
-    const std::optional<absl::int128> whole = number->ToInteger();
-    return whole ? static_cast<long double>(*whole) : number->ToDouble();
+    if (Unit_IsValid(unit) && ParseQuantity(text, static_cast<Unit>(unit)).ok()) return static_cast<Unit>(unit);
   }
   return std::nullopt;
 }
@@ -111,7 +116,10 @@ void AddNote(Row& row, std::string_view note) {
 
 std::string IdentityWithout(const Row& row, const Names& keys) {
   Label label;
-  if (!std::ranges::contains(keys, "name")) label.set_name(row.label().name());
+  if (!std::ranges::contains(keys, "name")) {
+    label.set_name(row.label().name());
+    label.set_document(row.label().document());
+  }
   for (const NamedValue& param : row.label().params()) {
     if (!std::ranges::contains(keys, param.name())) *label.add_params() = param;
   }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "proto/messages.pb.h"
+#include "proto/options.pb.h"
 
 namespace simyard::client {
 
@@ -30,6 +31,9 @@ void AppendExactText(const NamedValue& value, std::string& out);
 
 // A quantity such as "32KiB" counts in its base unit. Other text, and a flag, is no number. Holds any 64-bit integer.
 std::optional<long double> NumberOf(const NamedValue& value);
+
+// The unit of text such as "32KiB", or nothing if it is no number.
+std::optional<Unit> UnitOf(std::string_view text);
 
 std::string StateName(const Row& row);
 // Such as "seed=1 noc.traffic.load=0.2".

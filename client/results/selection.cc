@@ -5,9 +5,11 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "proto/quantity.h"
 
 namespace simyard::client {
 namespace {
@@ -108,18 +110,20 @@ absl::StatusOr<Condition> Condition::Parse(std::string_view text, const Columns&
   const auto is_word = [&](std::string_view typed) {
     return std::ranges::any_of(words, [&](const std::string& word) { return absl::EqualsIgnoreCase(word, typed); });
   };
+  std::optional<Unit> unit = words.empty() ? std::optional(NO_UNIT) : std::nullopt;
+  for (const std::string& word : words) unit = std::max(unit, UnitOf(word));
   const bool ranks = condition.sign_ != "=" && condition.sign_ != "!=";
+  if (ranks && !unit) return BadInput(condition.field_.name, " holds no numbers, so expected = or !=");
   for (const std::string& part : ranks || is_word(rest) ? Names{std::string(rest)} : Names(absl::StrSplit(rest, ','))) {
-    Choice choice{.text = absl::AsciiStrToLower(absl::StripAsciiWhitespace(part))};
-    choice.number = NumberOf(Text("", absl::StripAsciiWhitespace(part)));
-    if (words.empty() && (choice.text == "yes" || choice.text == "no"))
-      choice.text = choice.text == "yes" ? "true" : "false";
-    const bool is_flag = words.empty() && (choice.text == "true" || choice.text == "false");
-    if (!choice.number && (ranks || !(is_flag || is_word(choice.text)))) {
-      return BadInput(condition.field_.name, ": ",
-                      ranks || words.empty() ? "expected a number" : ExpectedOneOf(words, choice.text), ", not ",
-                      Quoted(part));
+    Choice choice{.text = std::string(absl::StripAsciiWhitespace(part))};
+    if (bool flag = false; words.empty() && absl::SimpleAtob(choice.text, &flag)) choice.text = flag ? "1" : "0";
+    if (!is_word(choice.text)) {
+      if (!unit)
+        return BadInput(condition.field_.name, ": no point has ", Quoted(part), ": ",
+                        ExpectedOneOf(words, choice.text));
+      RETURN_IF_ERROR(At(condition.field_.name, ParseQuantity(choice.text, *unit).status()));
     }
+    choice.number = NumberOf(Text("", choice.text));
     condition.choices_.push_back(std::move(choice));
   }
   return condition;
@@ -127,14 +131,14 @@ absl::StatusOr<Condition> Condition::Parse(std::string_view text, const Columns&
 
 bool Condition::HoldsFor(const Row& row) const {
   const std::optional<NamedValue> value = field_.Of(row);
-  if (!value) return false;
-  const std::optional<long double> number = NumberOf(*value);
+  if (!value) return sign_ == "!=" && field_.kind == Field::Kind::kParam;
+  const std::optional<long double> number = value->has_flag() ? value->flag() : NumberOf(*value);
   if (sign_ == "=" || sign_ == "!=") {
     return (sign_ == "=") == std::ranges::any_of(choices_, [&](const Choice& choice) {
-             return number ? number == choice.number : absl::EqualsIgnoreCase(ExactText(*value), choice.text);
+             return number ? number == choice.number : absl::EqualsIgnoreCase(value->text(), choice.text);
            });
   }
-  if (!number) return false;
+  if (!number || !choices_[0].number) return false;
   return number == choices_[0].number ? sign_.ends_with('=') : (number < choices_[0].number) == sign_.starts_with('<');
 }
 
@@ -177,6 +181,7 @@ absl::StatusOr<Sheet> ParetoFront(const Sheet& sheet, const Names& aims) {
       front.entries.push_back(std::move(entry));
     }
   }
+  if (front.entries.empty() && !ranking.entries.empty()) return BadInput("no point has a number for every aim");
   return std::move(front).ToSheet(*sheet.columns());
 }
 

@@ -10,7 +10,7 @@
 
 namespace simyard::client {
 
-// Such as "load<=0.3", "size>1MiB" or "policy=apf,nearest". A row that lacks the field never meets it.
+// Such as "load<=0.3", "size>1MiB" or "policy=apf,nearest". A row that lacks a metric meets no condition on it.
 class Condition {
  public:
   static absl::StatusOr<Condition> Parse(std::string_view text, const Columns& columns);

@@ -66,6 +66,7 @@ std::optional<NamedValue> Field::Of(const Row& row) const {
 
 void Columns::Add(const Row& row) {
   ++rows;
+  merged = !row.has_point();
   MergeNames(row.label().params(), params);
   MergeNames(row.outcome().metrics(), metrics);
   words["name"].insert(row.label().name());
@@ -89,7 +90,8 @@ absl::StatusOr<std::string> Columns::MetricNamed(std::string_view typed) const {
   std::string name = Normal(typed);
   if (std::ranges::contains(metrics, name + kRatioSuffix)) return name + kRatioSuffix;
   // Every point may lack a metric, as when all are saturated or still queued.
-  if (std::ranges::contains(metrics, name) || IsKnownMetric(name)) return name;
+  const bool may_be_absent = metrics.empty() || std::ranges::contains(metrics, "saturated");
+  if (std::ranges::contains(metrics, name) || (may_be_absent && IsKnownMetric(name))) return name;
   Names known = metrics;
   if (known.empty()) known = std::ranges::to<Names>(SchemaMetrics() | std::views::keys);
   std::ranges::sort(known);
@@ -98,12 +100,16 @@ absl::StatusOr<std::string> Columns::MetricNamed(std::string_view typed) const {
 
 absl::StatusOr<Field> Columns::FieldNamed(std::string_view typed) const {
   const std::string name = Normal(typed);
-  if (std::ranges::contains(kFacts, name)) return Field{Field::Kind::kFact, name};
+  if (std::ranges::contains(kFacts, name)) {
+    if (merged && name != "name" && name != "state") return BadInput("rows that have been merged have no ", name);
+    return Field{Field::Kind::kFact, name};
+  }
   if (!std::ranges::contains(metrics, name) && !KeysEndingIn(params, name).empty()) {
     ASSIGN_OR_RETURN(const std::string key, ParamNamed(typed));
     return Field{Field::Kind::kParam, key};
   }
-  if (const auto known = MetricNamed(typed); known.ok()) return Field{Field::Kind::kMetric, *known};
+  if (const auto known = MetricNamed(typed); known.ok() && (metrics.empty() || std::ranges::contains(metrics, *known)))
+    return Field{Field::Kind::kMetric, *known};
   Names known(std::from_range, kFacts);
   for (const std::string& key : params) known.push_back(ShortKey(key, params));
   known.append_range(metrics);

@@ -32,6 +32,7 @@ struct Field {
 // The names that some row has, in the rows' order.
 struct Columns {
   int64_t rows = 0;
+  bool merged = false;  // Whether rows stand for several points.
   Names params;
   Names metrics;
   // The values of the swept keys that hold text, and the documents' names under "name".

@@ -155,7 +155,7 @@ class TableOfRows {
 
 // Documents share a table only if the metrics are chosen, and the same keys are swept.
 std::string TableFor(const Row& row, const View& view) {
-  if (view.metrics.empty()) return row.label().name();
+  if (view.metrics.empty()) return absl::StrCat(row.label().document());
   return absl::StrJoin(row.label().params(), " ",
                        [](std::string* out, const NamedValue& param) { *out += param.name(); });
 }

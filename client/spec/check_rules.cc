@@ -66,6 +66,14 @@ absl::StatusOr<CheckRules> CheckRules::Parse(const YamlNode* check, const std::s
   return rules;
 }
 
+std::set<std::string> CheckRules::NamedMetrics() const {
+  std::set<std::string> names;
+  for (const auto& [name, rule] : rules_) {
+    if (name != kOthers && !rule.ignored) names.insert(name);
+  }
+  return names;
+}
+
 CheckRule CheckRules::For(std::string_view metric) const {
   auto found = rules_.find(metric);
   if (found == rules_.end()) found = rules_.find(kOthers);

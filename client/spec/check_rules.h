@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -26,6 +27,8 @@ class CheckRules {
   static absl::StatusOr<CheckRules> Parse(const YamlNode* check, const std::string& engine);
 
   CheckRule For(std::string_view metric) const;
+  // Those that have a rule of their own, other than to be ignored.
+  std::set<std::string> NamedMetrics() const;
 
  private:
   std::map<std::string, CheckRule, std::less<>> rules_;

@@ -112,6 +112,7 @@ class Experiment {
       if (entry.key != "sweep" && entry.key != "check")
         RETURN_IF_ERROR(Write(NormalKey(entry.key), entry.place, *entry.value, /*replace=*/false));
     }
+    NoteWritten();
     for (Override& change : overrides) {
       if (IsForOtherEngine(base_.spec(), change.key)) continue;
       change.used = true;
@@ -119,6 +120,7 @@ class Experiment {
     }
     ASSIGN_OR_RETURN(sweep_, SweepMatrix::Parse(document_.Find("sweep"), base_));
     swept_ = sweep_.Keys();
+    if (written_.name.empty()) written_.name = Engine();
     ASSIGN_OR_RETURN(rules_, CheckRules::Parse(document_.Find("check"), Engine()));
     for (const auto& [key, place] : base_.places()) {
       if (!place.starts_with("--set")) continue;
@@ -133,6 +135,8 @@ class Experiment {
   const std::string& name() const { return name_; }
   int64_t most_points() const { return sweep_.most_points(); }
   Plan::Document Summary(std::string identity) const { return {std::move(identity), points_, rules_}; }
+
+  const WrittenDocument& written() const { return written_; }
 
   // Empty if the document names none.
   std::string Engine() const {
@@ -160,6 +164,19 @@ class Experiment {
   }
 
  private:
+  void NoteWritten() {
+    if (document_.Find("name") != nullptr) written_.name = name_;
+    for (const auto& [key, place] : base_.places()) {
+      const absl::StatusOr<Slot> slot = Locate(base_.spec(), key);
+      const std::optional<Scalar> value = slot.ok() ? GetScalar(*slot) : std::nullopt;
+      if (!value) continue;
+      const std::string text = FormatScalar(*slot->field, *value);
+      const auto file = base_.files().by_hash().find(text);
+      written_.settings.insert(
+          absl::StrCat(key, "=", file == base_.files().by_hash().end() ? text : file->second.filename().string()));
+    }
+  }
+
   absl::Status Write(const std::string& key, const std::string& place, const YamlNode& value, bool replace) {
     if (key == "name") {
       name_ = value.text;
@@ -277,6 +294,7 @@ class Experiment {
   Draft base_;
   SweepMatrix sweep_;
   CheckRules rules_;
+  WrittenDocument written_;
   std::vector<const Setting*> swept_;
   std::unique_ptr<Message> spec_ = sim::NewSpec();
   int64_t points_ = 0;
@@ -311,13 +329,13 @@ absl::StatusOr<Plan> PlanSpec(const Path& file, std::span<const std::string> ove
                     " uses that engine");
   }
   PlanWriter writer;
-  std::vector<std::string> engines;
+  std::vector<WrittenDocument> written;
   for (const auto& experiment : experiments) {
     RETURN_IF_ERROR(experiment->AddPoints(writer));
-    engines.push_back(experiment->Engine());
+    written.push_back(experiment->written());
   }
   Plan plan = std::move(writer).Finish(experiments.size() == 1 ? experiments[0]->name() : stem, files);
-  for (const auto& [experiment, identity] : std::views::zip(experiments, IdentitiesOf(documents, engines)))
+  for (const auto& [experiment, identity] : std::views::zip(experiments, IdentitiesOf(written)))
     plan.documents.push_back(experiment->Summary(identity));
   return plan;
 }
