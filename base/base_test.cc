@@ -20,6 +20,7 @@ TEST(Text, SuggestsOnlyWhatIsNear) {
 
 TEST(Text, CannotDriveATerminal) {
   EXPECT_EQ(Printable("a\033[2J\xc2\x9b\r\né"), "a?[2J???é");
+  EXPECT_EQ(Printable("a\u202e–\u2069b"), "a?–?b");
   EXPECT_EQ(Quoted(std::string(100, 'x')), "'" + std::string(60, 'x') + "...'");
 }
 
