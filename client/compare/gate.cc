@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/status.h"
+#include "base/text.h"
 
 namespace simyard::client {
 namespace {
