@@ -65,7 +65,11 @@ bool SplitCells(std::string_view line, char separator, std::vector<std::string_v
     const char* const start = at;
     const bool quoted = at != end && *at == '"';
     bool open = false;
-    for (; at != end && (open || (*at != separator && *at != second_separator)); ++at) open ^= quoted && *at == '"';
+    if (quoted || separator != second_separator) {
+      for (; at != end && (open || (*at != separator && *at != second_separator)); ++at) open ^= quoted && *at == '"';
+    } else {
+      at += std::min<size_t>(std::string_view(at, end).find(separator), end - at);
+    }
     std::string_view cell = Stripped(start, at);
     if (quoted && cell.size() >= 2 && cell.back() == '"') cell = Stripped(cell.begin() + 1, cell.end() - 1);
     cells.push_back(cell);
