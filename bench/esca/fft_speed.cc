@@ -5,11 +5,11 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <ctime>
 #include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
-#include "absl/time/clock.h"
 #include "nlohmann/json.hpp"
 #include "sim/common/memory_job.h"
 #include "sim/common/random.h"
@@ -32,10 +32,11 @@ double Median(std::vector<double> times) {
   return times[times.size() / 2];
 }
 
+// Of CPU time, as a job's is.
 double Milliseconds(auto work) {
-  const absl::Time start = absl::Now();
+  const std::clock_t start = std::clock();
   work();
-  return absl::ToDoubleMilliseconds(absl::Now() - start);
+  return 1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
 }
 
 // In double precision with a measured plan, out of place, on warm buffers. Planning is not timed.
@@ -46,12 +47,17 @@ double FftwMilliseconds(int points) {
   fftw_plan plan = fftw_plan_dft_1d(points, in, out, FFTW_FORWARD, FFTW_MEASURE);
   Random random(1);
   std::generate_n(&in[0][0], 2 * points, [&] { return random.Fraction() - 0.5; });
-  std::vector<double> times(std::max(5, (1 << 24) / points));
-  for (double& time : times) time = Milliseconds([&] { fftw_execute(plan); });
+  const int repeats = std::max(1, (1 << 19) / points);
+  std::vector<double> times(15);
+  for (double& time : times) {
+    time = Milliseconds([&] {
+      for (int i = 0; i < repeats; ++i) fftw_execute(plan);
+    });
+  }
   fftw_destroy_plan(plan);
   fftw_free(in);
   fftw_free(out);
-  return Median(times);
+  return Median(times) / repeats;
 }
 
 // From the first instruction to the halt, on a fresh machine each time.
