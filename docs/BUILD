@@ -26,7 +26,9 @@ filegroup(
     exclude = [
         "development.md",
         "esca-isa.md",
+        "models.md",
         "reference.md",
+        "speed.md",
         "service.md",
     ],
 )]

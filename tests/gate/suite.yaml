@@ -44,6 +44,21 @@ sweep:
     - {ndp.mapreduce.workload: page_rank, ndp.system: nmr}
     - {ndp.mapreduce.workload: sort, ndp.system: host, ndp.preset: a15}
 ---
+name: cubes
+ndp:
+  cubes: 4
+  mapreduce:
+    input: {generate: {size: 128KiB}}
+sweep:
+  matrix:
+    ndp.dispatch: [managers, locality, field]
+---
+name: stacked-fft
+esca:
+  preset: prototype_16
+  shared_memory: {kind: stacked}
+  fft: {points: 16384}
+---
 name: fft
 esca: {}
 sweep:
