@@ -77,6 +77,12 @@ class TableOfRows {
     for (const Row& row : rows) columns_.Add(row);
     metrics_ = view.metrics.empty() ? columns_.metrics : view.metrics;
     DropWhatIsShownElsewhere(metrics_);
+    // A pivoted column that is empty, with no note to say why, is another document's.
+    if (std::ranges::all_of(rows, [](const Row& row) { return CaveatOf(row).empty(); })) {
+      std::erase_if(metrics_, [&](const std::string& name) {
+        return name.contains('[') && !std::ranges::contains(columns_.metrics, name);
+      });
+    }
     if (view.metrics.empty() && !IsOnePoint()) std::erase_if(metrics_, std::not_fn(IsMain));
     // A paper has no use for points' numbers, unless nothing else tells them apart.
     with_points_ = view.of_points && (markup == Markup::kPlain || (columns_.params.empty() && !WithNames()));

@@ -120,7 +120,7 @@ absl::Status EscaProgram(std::string_view input) {
     for (const std::string_view command : std::span(parts).subspan(1)) RETURN_IF_ERROR(debugger.Execute(command));
     return absl::OkStatus();
   }
-  const absl::Status on_mesh = SimulateEsca(mesh, input);
+  absl::Status on_mesh = SimulateEsca(mesh, input);
   RETURN_IF_ERROR(SimulateEsca(usual, input));
   return on_mesh;
 }
@@ -132,7 +132,7 @@ absl::Status Riscv(std::string_view input) {
         memory {capacity: 4194304} program {elf: 'file' max_cycles: 20000 max_output: 100000 stack_size: 16384})"));
   };
   static const NdpSpec in_order = machine(""), out_of_order = machine("preset: A15 ");
-  const absl::Status first = SimulateNdp(in_order, Executable(input));
+  absl::Status first = SimulateNdp(in_order, Executable(input));
   RETURN_IF_ERROR(SimulateNdp(out_of_order, Executable(input)));
   return first;
 }
