@@ -3,6 +3,9 @@
 //
 //   ./bazelw run //bench:features [-- WORD]     only the rows that have WORD in their name
 
+#include <malloc.h>
+
+#include <fstream>
 #include <functional>
 
 #include "absl/strings/str_cat.h"
@@ -194,6 +197,9 @@ void Time(const Feature& feature, const Scratch& scratch) {
   Finished run;
   for (const int64_t size : {feature.small, feature.large, 10 * feature.large}) {
     const Arguments command = feature.prepare(scratch, size);
+    // A child's peak memory starts from this process's, which making the input has raised.
+    malloc_trim(0);
+    std::ofstream("/proc/self/clear_refs") << 5;
     // The quicker of two, so that the first may warm the caches.
     const double first = Simyard(scratch, command).Succeeded().seconds;
     run = Simyard(scratch, command).Succeeded();

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/str_format.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "base/text.h"
 #include "client/escape.h"
@@ -33,9 +33,11 @@ std::pair<std::string_view, std::string_view> NameAndValue(std::string_view line
 bool IsWhole(std::string_view number) { return number.find_first_not_of("-0123456789") == std::string_view::npos; }
 
 // To so many digits, but keeping all that come before the point.
-std::string Rounded(long double number, int digits) {
+std::string Rounded(double number, int digits) {
   const int whole_digits = static_cast<int>(std::log10(std::abs(number) + 1)) + 1;
-  return absl::StrFormat("%.*g", std::max(digits, whole_digits), number);
+  char text[400];
+  return {text,
+          std::to_chars(text, std::end(text), number, std::chars_format::general, std::max(digits, whole_digits)).ptr};
 }
 
 }  // namespace
@@ -85,7 +87,8 @@ std::vector<std::string> Change::Cells() const {
   const std::optional<long double> difference = Difference();
   if (!difference) return {name, before.empty() ? "-" : before, after.empty() ? "-" : after, "", ""};
   const long double first = *ParseNumber(before);
-  const int digits = std::clamp(static_cast<int>(std::log10(std::abs(first / *difference) + 1)) + 3, kFewestDigits, 17);
+  const int digits = std::clamp(
+      static_cast<int>(std::log10(std::abs(static_cast<double>(first / *difference)) + 1)) + 3, kFewestDigits, 17);
   const auto shown = [&](const std::string& text) {
     return IsWhole(text) ? text : Rounded(*ParseNumber(text), digits);
   };
