@@ -115,7 +115,7 @@ TEST(Slurm, ASweepFinishesThroughACancelARequeueAndARebuild) {
   EXPECT_GT(lab.Metric("simyard_jobs_queued"), 0);
   EXPECT_EQ(lab.Metric("simyard_jobs_running") + lab.Metric("simyard_workers"), 0)
       << "the workers did not hand their jobs back";
-  // A node refuses a launch in the same second as the requeue, and Slurm then holds the job for good.
+  // A node refuses a launch in the same second as the requeue, and the job then never runs again.
   slurm.Run({"scontrol", "update", "JobId=" + job + "_2", "StartTime=now+2"}).Succeeded();
 
   ASSERT_TRUE(Eventually([&] { return lab.Metric("simyard_workers") == 1; })) << slurm.Run({"squeue"}).out;
