@@ -102,7 +102,7 @@ bool TableReader::IsComment(std::string_view line) const {
   line = absl::StripLeadingAsciiWhitespace(line);
   if (!line.starts_with('#')) return false;
   return line.starts_with("# ") || cells_.size() != width_ ||
-         (std::ranges::contains(positions_, 0) && ParseReal(cells_[0].substr(1), separator_));
+         (std::ranges::contains(positions_, 0) && !cells_[0].empty() && ParseReal(cells_[0].substr(1), separator_));
 }
 
 bool TableReader::NextCells() {

@@ -62,7 +62,8 @@ class CachedCore : public Core {
   // Sets the fault if the page's rights forbid the access.
   [[gnu::always_inline]] bool Permits(uint64_t address, int bytes, bool write) {
     // What misses in the simulated cache often misses in the real one too, and can come while the miss is timed.
-    __builtin_prefetch(Bytes(address));
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the address may be wild, which a pointer's sum may not.
+    __builtin_prefetch(reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(first_byte_) + (address - origin_)));
     const int rights = wiring_.memory.RightsAt(address) & wiring_.memory.RightsAt(address + bytes - 1);
     if ((rights & (write ? memory::GuestMemory::kWrite : memory::GuestMemory::kRead)) != 0) return true;
     DescribeFault(address, rights, write);
