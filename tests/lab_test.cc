@@ -144,6 +144,8 @@ TEST_F(LabTest, WorkersAndWatchOutliveARestartAndRunningJobsGoOn) {
   const auto local_watch = StartSimyard(lab.scratch, {"watch", sweep, "--dir", "lab"});
   ASSERT_TRUE(Reaches("simyard_workers", 2));
   const std::vector<pid_t> job = busy->Children();
+  // A watch that the server has not yet answered gives up on it, and shows no sign of when it has been.
+  absl::SleepFor(absl::Seconds(3));
 
   // Long enough that gRPC's own back-off would miss the server's grace.
   lab.server.reset();
