@@ -49,7 +49,12 @@ std::vector<Edge> Dependences(std::span<const Step> block) {
   std::array<int, kResources> latest_read = writer;
   std::vector<int> accesses;
   std::vector<int> stores;
+  int latest_bound = -1;
   for (int i = 0; i < std::ssize(block); ++i) {
+    // An address that is computed is checked before it is used, so that a fault names the index.
+    const bool bound = block[i].instruction.op == Op::kBound || block[i].instruction.op == Op::kBoundEach;
+    if (latest_bound >= 0 && (bound || block[i].base != 0)) edges.push_back({latest_bound, i, 0});
+    if (bound) latest_bound = i;
     if (const Access& access = block[i].access; access.words > 0) {
       AddMemoryEdges(block, i, access.write ? accesses : stores, edges);
       accesses.push_back(i);

@@ -76,6 +76,7 @@ TEST(Language, AnIndexThatCannotBeProvedIsCheckedInTheRun) {
   EXPECT_ERROR(run("a[PE] = 1"), "(line 3: a[PE] = 1): boundv");
   EXPECT_ERROR(run("y[0, PE] = 1"), "PE 8: the index is 8, and must be at least 0 and below 8");
   EXPECT_ERROR(run("for i in 0..4 { a[i * i] = 1 }"), "the index is 9");
+  EXPECT_ERROR(run("for i in 0..2 { b[0] = sqrt(a[i * i * 99999]) }"), "the index is 99999");
   EXPECT_ERROR(run("local i64 i[8] = PE; b = a[i]"), "PE 8: the index is 8");
   EXPECT_OK(run("if PE < 8 { a[PE] = 1 }"));
   EXPECT_OK(run("for i in 0..9 { if PE > 8 * i + 8 { a[i] = 1 } }"));
