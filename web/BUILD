@@ -33,12 +33,6 @@ cc_library(
     name = "http",
     srcs = ["http_server.cc"],
     hdrs = ["http_server.h"],
-    # The library is large, and none of it is hot.
-    copts = [
-        "-O0",
-        "-Xclang",
-        "-fno-validate-pch",
-    ],
     deps = [
         "//rpc",
         "@conda//:ssl",
