@@ -36,6 +36,7 @@ dependencies:
   - quickjs=2025.09.13
   - libsndfile=1.2.2
   - xbyak=7.35.4
+  - libcrc32c=1.1.2
   # Tests and benchmarks only
   - gtest=1.17.0
   - gmock=1.17.0

@@ -20,6 +20,7 @@ cc_library(
     deps = [
         "//rpc",
         "//web",
+        "@conda//:crc32c",
         "@conda//:prometheus",
         "@conda//:sqlite",
     ],

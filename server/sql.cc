@@ -5,16 +5,16 @@
 #include <bit>
 #include <span>
 
-#include "absl/crc/crc32c.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "crc32c/crc32c.h"
 
 namespace simyard::server {
 namespace {
 
 // Stored checksums depend on every detail: each argument adds its type and its value or length, then any bytes.
 void Crc(sqlite3_context* context, int count, sqlite3_value** arguments) {
-  absl::crc32c_t crc{0};
+  uint32_t crc = 0;
   for (sqlite3_value* value : std::span(arguments, count)) {
     int64_t head[2] = {sqlite3_value_type(value), 0};
     std::string_view bytes;
@@ -27,10 +27,10 @@ void Crc(sqlite3_context* context, int count, sqlite3_value** arguments) {
       head[1] = sqlite3_value_bytes(value);
       bytes = {data, static_cast<size_t>(head[1])};
     }
-    crc = absl::ExtendCrc32c(crc, {reinterpret_cast<const char*>(head), sizeof(head)});
-    if (!bytes.empty()) crc = absl::ExtendCrc32c(crc, bytes);
+    crc = crc32c::Extend(crc, reinterpret_cast<const uint8_t*>(head), sizeof(head));
+    if (!bytes.empty()) crc = crc32c::Extend(crc, reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());
   }
-  sqlite3_result_int(context, static_cast<int32_t>(static_cast<uint32_t>(crc)));
+  sqlite3_result_int(context, static_cast<int32_t>(crc));
 }
 
 SQLite::Database OpenFile(const Path& path, Sql::Mode mode) {

@@ -15,6 +15,7 @@ _PACKAGES = {
         "absl_synchronization",
         "absl_time",
     ],
+    "crc32c": [],
     "crypto": ["libcrypto"],
     "elf": ["libelf"],
     "fftw": ["fftw3", "fftw3f", "fftw3l"],
@@ -32,7 +33,13 @@ _PACKAGES = {
 }
 
 # Libraries that ship no pkg-config file.
-_EXTRA_FLAGS = {"grpc": ["-lgrpc++_reflection"], "iostreams": ["-lboost_iostreams"], "quickjs": ["-l:quickjs/libquickjs.a"], "sqlite": ["-lSQLiteCpp"]}
+_EXTRA_FLAGS = {
+    "crc32c": ["-lcrc32c"],
+    "grpc": ["-lgrpc++_reflection"],
+    "iostreams": ["-lboost_iostreams"],
+    "quickjs": ["-l:quickjs/libquickjs.a"],
+    "sqlite": ["-lSQLiteCpp"],
+}
 
 _PROGRAMS = ["clang", "grpc_cpp_plugin", "ld.lld", "protoc"]
 
