@@ -129,6 +129,8 @@ def test_an_interrupt_stops_the_run():
         until(lambda: Path(".simyard/private/socket").exists() and "endless" in printed("list"))
         os.kill(os.getpid(), signal.SIGINT)
 
+    # A shell's background job starts with the signal ignored, and the run would never end.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Thread(target=interrupt).start()
     with pytest.raises(KeyboardInterrupt):
         simyard.run(ENDLESS)
