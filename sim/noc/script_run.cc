@@ -88,7 +88,7 @@ absl::Status ValidateTrace(const NocSpec& spec, InputChecker& inputs) {
     const std::string variant = absl::StrCat(nodes.count, " ", options.region.value_or(-1), " ",
                                              options.packets.value_or(0), " ", options.ignore_waits);
     return At(kTraceKey, inputs.Check(spec.trace().file(), variant, [&](std::istream& in) {
-      return IsNetrace(in) ? NetraceReader::Check(in, options) : ReadTrace(in, options).status();
+      return IsNetrace(in) ? NetraceReader::Check(in, options) : CheckTrace(in, options);
     }));
   });
 }

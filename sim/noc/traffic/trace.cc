@@ -18,6 +18,7 @@ namespace {
 enum Column { kCycle, kSource, kDestination, kFlits, kId, kWaitsFor, kWaitCycles };
 
 constexpr int64_t kLongestWait = 1'000'000'000;
+constexpr size_t kRowsBetweenDrops = 1 << 12;
 
 // pandas turns a column of numbers with gaps into reals, so 3 and 3.0 must be one name.
 std::string_view WithoutZeroFraction(std::string_view name) {
@@ -36,8 +37,7 @@ bool IsMissing(std::string_view cell) {
 // Packets are named by the `id` column or, without one, by their row's number from 0.
 class WaitReader {
  public:
-  absl::Status Read(const TableReader& table, int64_t delay, Trace& trace) {
-    const auto row = static_cast<uint32_t>(trace.rows.size() - 1);
+  absl::Status Read(const TableReader& table, uint32_t row, int64_t delay, Trace& trace) {
     if (!IsMissing(table.Text(kWaitCycles))) {
       ASSIGN_OR_RETURN(delay, table.Integer(kWaitCycles, 0, kLongestWait));
     }
@@ -78,9 +78,7 @@ class WaitReader {
   absl::flat_hash_map<std::string, uint32_t> rows_;
 };
 
-}  // namespace
-
-absl::StatusOr<Trace> ReadTrace(std::istream& in, const TraceOptions& options) {
+absl::StatusOr<Trace> Read(std::istream& in, const TraceOptions& options, bool keeps_rows) {
   if (options.region) return BadInput("only a netrace file has regions; leave out noc.trace.region");
   const int nodes = options.nodes;
   TableReader table(in, {{"cycle"},
@@ -92,23 +90,35 @@ absl::StatusOr<Trace> ReadTrace(std::istream& in, const TraceOptions& options) {
                          {"wait_cycles", false}});
   Trace trace;
   WaitReader waits;
-  while (trace.rows.size() != options.packets && table.NextRow()) {
-    if (trace.rows.size() == Trace::kMostPackets)
-      return table.lines().Error("the limit is ", Trace::kMostPackets, " packets");
+  size_t count = 0;
+  for (; count != options.packets && table.NextRow(); ++count) {
+    if (count == Trace::kMostPackets) return table.lines().Error("the limit is ", Trace::kMostPackets, " packets");
+    if (!keeps_rows && count % kRowsBetweenDrops == 0) trace = {};
     Trace::Row& row = trace.rows.emplace_back();
     ASSIGN_OR_RETURN(row.cycle, table.Integer(kCycle, 0, Trace::kLastCycle));
     ASSIGN_OR_RETURN(row.source, table.Integer(kSource, 0, nodes - 1));
     ASSIGN_OR_RETURN(row.destination, table.Integer(kDestination, 0, nodes - 1));
     ASSIGN_OR_RETURN(row.flits, table.Integer(kFlits, 1, std::numeric_limits<uint16_t>::max()));
-    if (table.Has(kWaitsFor) && !options.ignore_waits) RETURN_IF_ERROR(waits.Read(table, options.wait_cycles, trace));
+    if (table.Has(kWaitsFor) && !options.ignore_waits)
+      RETURN_IF_ERROR(waits.Read(table, count, options.wait_cycles, trace));
     if (table.Has(kId)) {
       const std::string_view id = WithoutZeroFraction(table.Text(kId));
       trace.ids.append(id.substr(0, id.find('\0'))).push_back('\0');
     }
   }
   RETURN_IF_ERROR(table.status());
-  if (trace.rows.empty()) return BadInput("the trace has a header but no packets");
+  if (count == 0) return BadInput("the trace has a header but no packets");
   return trace;
+}
+
+}  // namespace
+
+absl::StatusOr<Trace> ReadTrace(std::istream& in, const TraceOptions& options) {
+  return Read(in, options, /*keeps_rows=*/true);
+}
+
+absl::Status CheckTrace(std::istream& in, const TraceOptions& options) {
+  return Read(in, options, /*keeps_rows=*/false).status();
 }
 
 }  // namespace simyard::sim::noc

@@ -47,5 +47,7 @@ struct TraceOptions {
 
 // Reads a table.
 absl::StatusOr<Trace> ReadTrace(std::istream& in, const TraceOptions& options);
+// Gives the same verdict, without holding the rows.
+absl::Status CheckTrace(std::istream& in, const TraceOptions& options);
 
 }  // namespace simyard::sim::noc
