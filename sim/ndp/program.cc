@@ -29,7 +29,7 @@ absl::Status ValidateProgram(const NdpSpec& spec, InputChecker& inputs) {
                     " bytes leaves no room for a kernel; ", "raise ndp.unit.scratchpad_size, which holds both and is ",
                     spec.unit().scratchpad_size());
   }
-  RETURN_IF_ERROR(CheckInputNames(program));
+  RETURN_IF_ERROR(CheckInputFiles(program, inputs));
   return At("ndp.program.elf",
             inputs.Check(program.elf(), "elf", [](std::istream& in) { return riscv::Executable::Read(in).status(); }));
 }

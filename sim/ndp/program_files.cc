@@ -19,12 +19,19 @@ namespace {
 constexpr int64_t kMostInputBytes = int64_t{2} << 30;
 constexpr size_t kLongestName = 190;
 
+absl::Status TooLarge() { return BadInput("the program's input files are larger than the limit of 2 GiB in all"); }
+
+absl::Status CheckSize(InputChecker& inputs, const std::string& file) {
+  return inputs.Check(file, "size", [](std::istream& in) {
+    return in.ignore(kMostInputBytes + 1).gcount() > kMostInputBytes ? TooLarge() : absl::OkStatus();
+  });
+}
+
 absl::StatusOr<std::string> ReadWhole(Job& job, const std::string& file, int64_t& room) {
   ASSIGN_OR_RETURN(const auto in, job.Open(file));
   std::string bytes;
   for (char block[1 << 16]; in->read(block, sizeof block).gcount() > 0; bytes.append(block, in->gcount())) {
-    if ((room -= in->gcount()) < 0)
-      return BadInput("the program's input files are larger than the limit of 2 GiB in all");
+    if ((room -= in->gcount()) < 0) return TooLarge();
   }
   return bytes;
 }
@@ -39,7 +46,7 @@ std::string ArtifactName(std::string_view path) {
 
 }  // namespace
 
-absl::Status CheckInputNames(const ProgramSpec& program) {
+absl::Status CheckInputFiles(const ProgramSpec& program, InputChecker& inputs) {
   std::set<std::string_view> names;
   for (const std::string& file : program.files()) {
     const std::string_view name = NameIn(file);
@@ -49,8 +56,9 @@ absl::Status CheckInputNames(const ProgramSpec& program) {
     if (!names.insert(name).second) {
       return BadInput("ndp.program.files: two files have the base name ", Printable(name), "; rename one");
     }
+    RETURN_IF_ERROR(At("ndp.program.files", CheckSize(inputs, file)));
   }
-  return absl::OkStatus();
+  return program.has_stdin() ? At("ndp.program.stdin", CheckSize(inputs, program.stdin())) : absl::OkStatus();
 }
 
 absl::Status ReadInputFiles(const ProgramSpec& program, Job& job, riscv::FileSystem& files) {

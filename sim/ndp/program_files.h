@@ -11,7 +11,8 @@
 
 namespace simyard::sim::ndp {
 
-absl::Status CheckInputNames(const ProgramSpec& program);
+// Each file by itself. Their total size is checked when they are read.
+absl::Status CheckInputFiles(const ProgramSpec& program, InputChecker& inputs);
 absl::Status ReadInputFiles(const ProgramSpec& program, Job& job, riscv::FileSystem& files);
 
 // Each file that the program wrote in or under its working directory becomes an artifact.
