@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <new>
 
 #include "absl/log/globals.h"
 #include "absl/log/initialize.h"
@@ -21,6 +22,14 @@ namespace {
 constexpr char kRelease[] = "0.1.0";
 constexpr int kBadInputExit = 2;
 
+constexpr int kServiceFaultExit = 3;
+
+// Any thread may call this, and it must not allocate. The store survives an end at any point.
+[[noreturn]] void EndForWantOfMemory() {
+  std::fputs("error: out of memory; raise this process's limit, or use a smaller input\n", stderr);
+  _exit(kServiceFaultExit);
+}
+
 int ExitStatusFor(const absl::Status& status) {
   switch (status.code()) {
     case absl::StatusCode::kOk:
@@ -35,7 +44,7 @@ int ExitStatusFor(const absl::Status& status) {
     case absl::StatusCode::kCancelled:
       return kInterruptedExit;
     default:
-      return 3;
+      return kServiceFaultExit;
   }
 }
 
@@ -99,6 +108,7 @@ int main(int argc, char** argv) {
   mallopt(M_MXFAST, 0);
   if (argc == 2 && std::string_view(argv[1]) == simyard::worker::kJobProcessArgument)
     return simyard::worker::RunJobProcess();
+  std::set_new_handler(simyard::client::EndForWantOfMemory);
   // `bazel run` starts elsewhere, and relative paths must mean what the user meant.
   if (const char* directory = std::getenv("BUILD_WORKING_DIRECTORY")) std::ignore = chdir(directory);
   // gRPC logs what the commands report in their own words.

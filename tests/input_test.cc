@@ -1,4 +1,4 @@
-// Input files on their way from the command line to an engine.
+// Input files on their way from the command line to an engine, and the memory that they take.
 
 #include <string>
 #include <vector>
@@ -48,6 +48,38 @@ TEST(CompressedInput, ThatIsCutShortOrTooLargeIsRefused) {
   EXPECT_THAT(Shell(scratch, "yes 1 | head -n 600000 | gzip >keys.gz; $0 run spec.yaml").err, HasSubstr("too big"));
   EXPECT_THAT(Shell(scratch, "yes '#' | head -c 5000000 | gzip >spec.gz; $0 run spec.gz").err,
               HasSubstr("unpacks to more than the limit"));
+}
+
+TEST(LargeInput, ATraceIsCheckedWithoutHoldingItsRows) {
+  const Scratch scratch;
+  scratch.Write("spec.yaml", "noc: {trace: {file: packets}}\n");
+  const Finished checked = Shell(
+      scratch, "{ echo cycle,src,dst,flits; yes 0,0,1,1 | head -n 8000000; } >packets; $0 run spec.yaml --dry-run");
+  EXPECT_LT(checked.Succeeded().peak_bytes, 8'000'000 * 12);
+}
+
+TEST(LargeInput, ForAProgramIsRefusedBeforeItIsQueued) {
+  const Scratch scratch;
+  scratch.Write("spec.yaml", "ndp: {program: {elf: spec.yaml, files: [zeros]}}\n");
+  const Finished refused = Shell(scratch, "truncate -s 2049M zeros; $0 run spec.yaml --dry-run");
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.err, HasSubstr("zeros: the program's input files are larger than the limit of 2 GiB"));
+}
+
+TEST(TooLittleMemory, EndsACommandWithAMessage) {
+  const Scratch scratch;
+  scratch.Write("spec.yaml", "noc: {}\nsweep: {matrix: {seed: {from: 1, to: 1000000, step: 1}}}\n");
+  const Finished capped = Shell(scratch, "ulimit -d 100000; $0 run spec.yaml --dry-run");
+  EXPECT_EQ(capped.status, 3);
+  EXPECT_THAT(capped.err, HasSubstr("error: out of memory"));
+}
+
+TEST(TooLittleMemory, IsNotStoredAsAPointsResult) {
+  const Scratch scratch;
+  scratch.Write("spec.yaml",
+                "ndp: {memory: {capacity: 32GiB}, mapreduce: {workload: sort, input: {generate: {size: 4KiB}}}}\n");
+  EXPECT_THAT(Shell(scratch, "ulimit -d 16000000; $0 run spec.yaml --format jsonl").out, HasSubstr("`ulimit -d`"));
+  EXPECT_EQ(Shell(scratch, "$0 run spec.yaml --format jsonl").Rows().at(0)["state"], "succeeded");
 }
 
 }  // namespace

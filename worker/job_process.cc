@@ -99,6 +99,11 @@ double CpuSeconds() {
   return absl::ToDoubleSeconds(absl::DurationFromTimespec(time));
 }
 
+Outcome::Kind KindOf(const absl::Status& error) {
+  if (absl::IsUnavailable(error)) return Outcome::MEMORY_LIMIT;
+  return absl::IsDataLoss(error) ? Outcome::WORKER_FAULT : Outcome::FAILED;
+}
+
 class PipedJob : public sim::Job {
  public:
   PipedJob(const RunnerRequest& request, Pipe& pipe, std::optional<File>& spare)
@@ -117,7 +122,7 @@ class PipedJob : public sim::Job {
     };
     try {
       const absl::Status status = Simulate(outcome);
-      if (!status.ok()) fail(absl::IsDataLoss(status) ? Outcome::WORKER_FAULT : Outcome::FAILED, status.message());
+      if (!status.ok()) fail(KindOf(status), status.message());
       size_t inline_room = kMostInlineBytes;
       for (auto& [name, stream] : artifacts_) {
         simyard::Artifact& artifact = *reply.mutable_artifacts()->add_files();

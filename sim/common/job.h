@@ -7,6 +7,7 @@
 //
 // Both get a resolved spec, and Run only one that Validate accepted. Validate runs for every point of a sweep before
 // anything is queued, so it is quick, and its errors start with the key at fault: "noc.traffic.pattern: ...".
+// An error of Run is stored as the point's result, but for kUnavailable, which says that this machine lacks the memory.
 #pragma once
 
 #include <cstdint>

@@ -3,7 +3,6 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <cerrno>
 
 #include "absl/strings/str_cat.h"
 
@@ -13,7 +12,9 @@ absl::StatusOr<GuestMemory> GuestMemory::Create(uint64_t origin, uint64_t size) 
   const size_t mapped = size + size / kPageBytes;
   void* bytes = mmap(nullptr, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (bytes == MAP_FAILED) {
-    return absl::ErrnoToStatus(errno, absl::StrCat("cannot reserve ", size >> 20, " MiB for the simulated memory"));
+    return absl::UnavailableError(absl::StrCat("cannot reserve ", size >> 20,
+                                               " MiB of addresses for the simulated memory; lift the worker's "
+                                               "`ulimit -v` and `ulimit -d`, and allow overcommit"));
   }
   // Where the host hands out huge pages by default, one touched byte would cost 2 MiB.
   madvise(bytes, mapped, MADV_NOHUGEPAGE);

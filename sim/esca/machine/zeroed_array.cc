@@ -7,8 +7,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
-
-#include "absl/log/check.h"
+#include <new>
 
 namespace simyard::sim::esca {
 namespace {
@@ -25,7 +24,7 @@ Zeros Map(size_t bytes) {
   bytes = RoundedUp(bytes, kHugePage);
   void* mapping =
       mmap(nullptr, bytes + kHugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  CHECK(mapping != MAP_FAILED) << "out of memory";
+  if (mapping == MAP_FAILED) throw std::bad_alloc();
   const size_t skipped = -reinterpret_cast<uintptr_t>(mapping) % kHugePage;
   std::byte* start = static_cast<std::byte*>(mapping) + skipped;
   munmap(mapping, skipped);
