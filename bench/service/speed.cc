@@ -27,6 +27,7 @@ namespace simyard::harness {
 namespace {
 
 constexpr int kLatencyTrials = 51;
+constexpr int kPageRows = 500;  // Few enough to fit a page's limit in bytes.
 
 constexpr char kDaskProgram[] = R"(
 import dask, statistics, sys, time
@@ -132,17 +133,17 @@ void TimeStore() {
   const auto connection = Connect(lab);
   ListRowsRequest page;
   page.set_sweep(std::stoll(sweep));
-  page.set_limit(1000);
+  page.set_limit(kPageRows);
   const double page_seconds = MedianOf([&](int trial) {
     page.set_first_point(19'000 * trial);
-    return SecondsOf([&] { CHECK_EQ(connection->Call<RowPage>(page).value().rows_size(), 1000); });
+    return SecondsOf([&] { CHECK_EQ(connection->Call<RowPage>(page).value().rows_size(), kPageRows); });
   });
   const double status = MedianOf([&](int) { return lab.Admin({"status", sweep}).Succeeded().seconds; });
   const double results = lab.Admin({"results", sweep, "--format", "jsonl"}).Succeeded().seconds;
   absl::PrintF(
-      "submit %.1f s, run %.1f s, status command %.0f ms, page of 1000 rows %.1f ms, all results %.1f s, server's peak "
+      "submit %.1f s, run %.1f s, status command %.0f ms, page of %d rows %.1f ms, all results %.1f s, server's peak "
       "%.0f MB, store %.0f MB\n",
-      submit, run, 1e3 * status, 1e3 * page_seconds, results, Megabytes(*lab.server),
+      submit, run, 1e3 * status, kPageRows, 1e3 * page_seconds, results, Megabytes(*lab.server),
       static_cast<double>(std::filesystem::file_size(lab.scratch / "lab/simyard.db")) / 1e6);
 }
 
