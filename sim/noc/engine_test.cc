@@ -170,6 +170,9 @@ TEST(Trace, FaultsNameTheirLine) {
   EXPECT_ERROR(Replay(header + "0,0,1,0\n"), "line 2: flits");
   EXPECT_ERROR(Replay(header + "0,0,1,1,0\n"), "line 2: waits_for: expected the number, from 0, of an earlier packet");
   EXPECT_ERROR(Replay(header), "no packets");
+  const std::string named = "id,cycle,source,destination,flits\na,0,0,1,2\nb,4,1,0,3\n";
+  EXPECT_ERROR(Replay(named + "Total,4,1,1,5\n"), "line 4: this looks like a row of totals");
+  EXPECT_TRUE(Replay(named + "total,4,1,0,1\n").ok());
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "base/status.h"
@@ -91,6 +92,7 @@ absl::StatusOr<Trace> Read(std::istream& in, const TraceOptions& options, bool k
   Trace trace;
   WaitReader waits;
   size_t count = 0;
+  int64_t flits = 0;
   for (; count != options.packets && table.NextRow(); ++count) {
     if (count == Trace::kMostPackets) return table.lines().Error("the limit is ", Trace::kMostPackets, " packets");
     if (!keeps_rows && count % kRowsBetweenDrops == 0) trace = {};
@@ -99,6 +101,9 @@ absl::StatusOr<Trace> Read(std::istream& in, const TraceOptions& options, bool k
     ASSIGN_OR_RETURN(row.source, table.Integer(kSource, 0, nodes - 1));
     ASSIGN_OR_RETURN(row.destination, table.Integer(kDestination, 0, nodes - 1));
     ASSIGN_OR_RETURN(row.flits, table.Integer(kFlits, 1, std::numeric_limits<uint16_t>::max()));
+    if (row.flits == flits && absl::StrContainsIgnoreCase(table.Text(kId), "total"))
+      return table.lines().Error("this looks like a row of totals; delete it, or give the packet another id");
+    flits += row.flits;
     if (table.Has(kWaitsFor) && !options.ignore_waits)
       RETURN_IF_ERROR(waits.Read(table, count, options.wait_cycles, trace));
     if (table.Has(kId)) {
