@@ -2,6 +2,8 @@
 
 #include "server/server.h"
 
+#include <openssl/crypto.h>
+
 #include <map>
 #include <set>
 
@@ -21,6 +23,9 @@ namespace simyard::server {
 namespace {
 
 using grpc::StatusCode;
+
+// gRPC's threads outlive main, and OpenSSL's clean-up at exit would orphan their state. The product skips it too.
+[[maybe_unused]] const int kOpenSslStarted = OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, nullptr);
 
 // Sends one empty message to a method of any kind, and reads to the end.
 class RawCall : public grpc::ClientBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer> {
