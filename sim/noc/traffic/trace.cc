@@ -101,7 +101,7 @@ absl::StatusOr<Trace> Read(std::istream& in, const TraceOptions& options, bool k
     ASSIGN_OR_RETURN(row.source, table.Integer(kSource, 0, nodes - 1));
     ASSIGN_OR_RETURN(row.destination, table.Integer(kDestination, 0, nodes - 1));
     ASSIGN_OR_RETURN(row.flits, table.Integer(kFlits, 1, std::numeric_limits<uint16_t>::max()));
-    if (row.flits == flits && absl::StrContainsIgnoreCase(table.Text(kId), "total"))
+    if (row.flits == flits && absl::EndsWithIgnoreCase(table.Text(kId), "total"))
       return table.lines().Error("this looks like a row of totals; delete it, or give the packet another id");
     flits += row.flits;
     if (table.Has(kWaitsFor) && !options.ignore_waits)
